@@ -1,0 +1,1 @@
+"""Find copied, rewritten and translated passages."""

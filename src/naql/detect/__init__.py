@@ -1,0 +1,1 @@
+"""Retrieve, align, accept, attribute."""

@@ -1,0 +1,1 @@
+"""Research tools: PAN files and measures, the corpus builder, Siamese networks."""

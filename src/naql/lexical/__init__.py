@@ -1,0 +1,1 @@
+"""The word channel: evidence from shared words, with no model."""

@@ -1,0 +1,1 @@
+"""naql's own detector and the published ones, behind one signature."""

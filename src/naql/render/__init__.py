@@ -1,0 +1,1 @@
+"""One Report to text, JSON, CSV, HTML and PAN XML."""

@@ -1,0 +1,1 @@
+"""The meaning channel: static vectors propose, LaBSE reads."""

@@ -1,0 +1,1 @@
+"""Folding, words, sentences and languages: offsets into an untouched text."""
