@@ -2,11 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from os import PathLike
+from pathlib import Path
+from typing import Literal, NamedTuple, get_args
 
 from naql.core.document import Disguise, Status
 from naql.core.passage import Passage
 from naql.core.settings import Settings
+
+Format = Literal["text", "json", "csv", "html", "pan"]
+FORMATS: tuple[Format, ...] = get_args(Format)
 
 
 class SourceShare(NamedTuple):
@@ -58,3 +63,31 @@ class Report:
     @property
     def fully_read(self) -> bool:
         return not self.unread_sources and all(document.status == "checked" for document in self.documents)
+
+    def to_text(self) -> str:
+        return self._render("text")
+
+    def to_json(self) -> str:
+        return self._render("json")
+
+    def to_csv(self) -> str:
+        return self._render("csv")
+
+    def to_html(self) -> str:
+        """One page: the report on the only document, or else the overview. `write` gives every page."""
+        return self._render("html")
+
+    def write(self, format: Format, out: str | PathLike[str], *, anonymous: bool = False) -> list[Path]:
+        """Write as `--format` and `--out` do. Returns the files written, the one to open first."""
+        # The one import that runs against the layers: users look for a report's views on the report.
+        from naql.render.write import write_report
+
+        return write_report(self, format, Path(out), anonymous)
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def _render(self, format: Format) -> str:
+        from naql.render.write import render
+
+        return render(self, format)

@@ -1,0 +1,42 @@
+"""A copy of a report that is fit to hand to the author of one document."""
+
+import re
+from dataclasses import replace
+
+from naql.core.report import DocumentReport, Report
+from naql.render.wording import counted
+
+
+def anonymised(report: Report, document: DocumentReport) -> Report:
+    """`document` alone, with its sources numbered and cut down to the matched passages.
+
+    Any source may be another student's work, so none keeps its name.
+    """
+    numbered = {source.name: f"Source {number}" for number, source in enumerate(document.sources, 1)}
+    passages = tuple(
+        replace(passage, source=numbered[passage.source], also_in=(), source_before="", source_after="")
+        for passage in document.passages
+    )
+    others = {
+        *numbered,
+        *document.left_out,
+        *report.unread_sources,
+        *(other.name for other in report.documents),
+        *(name for passage in document.passages for name in passage.also_in),
+    } - {document.name}
+    warnings = tuple(_without_names(warning, others, document.name) for warning in document.warnings)
+    # The report's own warnings speak of other files, by name and by path.
+    unread = len(report.unread_sources)
+    return Report(
+        report.settings,
+        (replace(document, passages=passages, left_out=(), warnings=warnings),),
+        warnings=(f"{counted(unread, 'source')} could not be read in full.",) if unread else (),
+    )
+
+
+def _without_names(warning: str, names: set[str], own_name: str) -> str:
+    present = sorted((name for name in (*names, own_name) if name in warning), key=len, reverse=True)
+    if not present:
+        return warning
+    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, present))})(?!\w)"
+    return re.sub(pattern, lambda match: own_name if match[0] == own_name else "another document", warning)

@@ -1,0 +1,62 @@
+"""The words that every view uses for the same thing."""
+
+from naql.core.passage import Attribution, Kind, Passage
+from naql.core.report import DocumentReport
+from naql.core.settings import Settings
+from naql.text.languages import language
+
+KINDS: dict[Kind, str] = {"verbatim": "Same words", "paraphrase": "Reworded", "translation": "Translated"}
+ATTRIBUTIONS: dict[Attribution, str] = {
+    "none": "no citation found",
+    "cited": "cited, but not in quotation marks",
+    "quoted": "quoted, not counted",
+    "bibliography": "bibliography, not counted",
+    "template": "given to everyone, not counted",
+}
+CAUTION = "Similarity is the share of words that match a source. A person must judge if that is misconduct."
+
+
+def percent(share: float) -> str:
+    """A whole percentage that says 0% and 100% only when they are exact."""
+    if 0 < share < 0.01:
+        return "<1%"
+    if 0.99 < share < 1 - 1e-9:
+        return "99%"
+    return f"{int(share * 100 + 0.5)}%"
+
+
+def score(document: DocumentReport) -> str:
+    return "not read" if document.similarity is None else percent(document.similarity)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def kind_label(passage: Passage) -> str:
+    if passage.kind == "translation" and passage.source_language not in ("und", passage.language):
+        return f"Translated from {language(passage.source_language).name}"
+    return KINDS[passage.kind]
+
+
+def made_by(settings: Settings) -> str:
+    parts = [f"naql {settings.version}"]
+    if settings.method != "naql":
+        parts.append(f"method {settings.method}")
+    parts += [f"{name} {value}" for name, value in settings.options.items()]
+    parts.append(f"passages of {counted(settings.min_words, 'word')} or more")
+    if settings.lexical:
+        parts.append("words only, so translations were not checked")
+    if settings.model:
+        parts.append(f"model {settings.model}")
+    return "; ".join(parts)
+
+
+def ranked(documents: tuple[DocumentReport, ...]) -> list[DocumentReport]:
+    """Unreadable files first, since nothing is known of them, then the most similar."""
+    return sorted(documents, key=lambda document: -2 if document.similarity is None else -document.similarity)
+
+
+def some_of(names: tuple[str, ...], most: int = 5) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
