@@ -1,0 +1,1 @@
+"""PAN's corpora, file formats and measures."""
