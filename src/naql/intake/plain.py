@@ -1,0 +1,43 @@
+"""The one place where bytes become text."""
+
+from os import PathLike
+from pathlib import Path
+
+from naql.core.errors import InputError
+from naql.intake import limits
+
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1256")
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, compat_names=False)
+    if found["encoding"] is None:
+        raise InputError("not a text file, nor any other format that naql reads")
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+
+
+def decode(data: bytes) -> str:
+    """The text without its BOM, line ends as they are."""
+    return data.decode(encoding_of(data), errors="replace")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        limits.refuse_above(path.stat().st_size, limits.FILE_BYTES, "bytes")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(cause_of(error)) from error
+
+
+def cause_of(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
+
+
+def read_text(path: str | PathLike[str]) -> str:
+    """A text file's content. Raises an InputError that names the file."""
+    try:
+        return decode(read_bytes(Path(path)))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
