@@ -1,0 +1,139 @@
+"""A document as arrays: its words, sentences and languages."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, TypeVar
+
+import numpy as np
+
+from naql.core.arrays import Bools, Floats, Ints
+from naql.core.document import Document, Span
+from naql.text.characters import roles_of
+from naql.text.folding import fold
+from naql.text.frequency import STOP_WORD_SURPRISAL
+from naql.text.identification import identify
+from naql.text.languages import UNKNOWN, language
+from naql.text.lexicon import ENTRY, entries
+from naql.text.sentences import split_sentences
+from naql.text.words import slices, split_words
+
+TEXT_STAMP = "1"
+"""Raise it with any change to folding, stems or splitting: libraries then rebuild their shards."""
+
+Derived = TypeVar("Derived")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Text:
+    document: Document
+    language: str
+    """The language of most of its words."""
+    starts: Ints
+    ends: Ints
+    forms: Ints
+    """A hash of each folded word, the same in every process."""
+    stems: Ints
+    surprisal: Floats
+    is_number: Bools
+    sentence_bounds: Ints
+    """The first word of each sentence, then the number of words. Likewise `paragraph_bounds`."""
+    sentence_spans: Ints
+    sentence_languages: list[str]
+    paragraph_bounds: Ints
+    _derived: dict[Any, Any] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def is_stop(self) -> Bools:
+        return (self.surprisal < STOP_WORD_SURPRISAL) & ~self.is_number
+
+    def written_words(self, first: int = 0, last: int | None = None) -> list[str]:
+        return slices(self.document.text, self.starts[first:last], self.ends[first:last])
+
+    def folded_words(self) -> list[str]:
+        return list(map(fold, self.written_words()))
+
+    def stem_words(self) -> list[str]:
+        folded = self.folded_words()
+        return [
+            stem
+            for code, run in self.language_runs()
+            for stem in map(language(code).stem, folded[run.start : run.end])
+        ]
+
+    def language_runs(self) -> list[tuple[str, Span]]:
+        """Each stretch of one language, in words."""
+        return _runs(self.sentence_languages, self.sentence_bounds)
+
+    def language_of(self, words: Span) -> str:
+        """The language of most of these words."""
+        first, last = self.sentence_at(words.start), self.sentence_at(words.end - 1) + 1
+        return _commonest(_runs(self.sentence_languages[first:last], self.sentence_bounds[first:]))
+
+    def sentence_at(self, word: int) -> int:
+        return int(self.sentence_bounds.searchsorted(word, side="right")) - 1
+
+    def words_in(self, characters: Span) -> Span:
+        """The words that start within a range of characters."""
+        return Span(*self.starts.searchsorted(characters).tolist())
+
+    def characters_of(self, words: Span) -> Span:
+        """Where a range of words lies, with the punctuation of any sentence that it opens or closes."""
+        first, last = self.sentence_at(words.start), self.sentence_at(words.end - 1)
+        opens, closes = (
+            self.sentence_bounds[first] == words.start,
+            self.sentence_bounds[last + 1] == words.end,
+        )
+        start = self.sentence_spans[first, 0] if opens else self.starts[words.start]
+        end = self.sentence_spans[last, 1] if closes else self.ends[words.end - 1]
+        return Span(int(start), int(end))
+
+    def derived(self, make: Callable[["Text"], Derived]) -> Derived:
+        """`make(self)`, kept for as long as the text is: one text is compared with many."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return self._derived[make]
+
+
+def analyse(document: Document) -> Text:
+    roles = roles_of(document.text)
+    words = split_words(document.text, roles)
+    sentences = split_sentences(words, roles)
+    languages = identify(words, sentences)
+    runs = _runs(languages, sentences.bounds)
+    parts = [entries(code).of(words.strings[run.start : run.end]) for code, run in runs]
+    records = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, ENTRY), *parts])
+    return Text(
+        document=document,
+        language=_commonest(runs),
+        starts=words.starts,
+        ends=words.ends,
+        forms=records["form"].copy(),
+        stems=records["stem"].copy(),
+        surprisal=records["surprisal"].copy(),
+        is_number=records["is_number"].copy(),
+        sentence_bounds=sentences.bounds,
+        sentence_spans=sentences.spans,
+        sentence_languages=languages,
+        paragraph_bounds=sentences.paragraph_bounds,
+    )
+
+
+def _runs(languages: list[str], bounds: Ints) -> list[tuple[str, Span]]:
+    runs, first = [], 0
+    for code, sentences in groupby(languages):
+        last = first + len(list(sentences))
+        runs.append((code, Span(int(bounds[first]), int(bounds[last]))))
+        first = last
+    return runs
+
+
+def _commonest(runs: list[tuple[str, Span]]) -> str:
+    words: Counter[str] = Counter()
+    for code, run in runs:
+        words[code] += run.length
+    return max(words, key=words.__getitem__, default=UNKNOWN)
