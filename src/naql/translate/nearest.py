@@ -1,0 +1,67 @@
+"""The words of a language that lie nearest to given words in the static table."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from heapq import nlargest
+from typing import NamedTuple
+
+import numpy as np
+
+from naql.core.arrays import Floats
+from naql.core.errors import InputError
+from naql.semantic.model import load_model
+from naql.text.frequency import frequencies
+
+VOCABULARY_SIZE = 20_000
+BLOCK = 512
+
+
+class Vocabulary(NamedTuple):
+    """A language's commonest words, folded."""
+
+    words: list[str]
+    vectors: Floats
+    log_probabilities: Floats
+
+
+class Neighbour(NamedTuple):
+    word: str
+    cosine: float
+
+
+@lru_cache(maxsize=4)
+def vocabulary(language: str) -> Vocabulary:
+    known = frequencies(language)
+    spelled = (word for word in known if not any(map(str.isdigit, word)))
+    words = nlargest(VOCABULARY_SIZE, spelled, key=known.__getitem__)
+    if not words:
+        raise InputError(f"naql has no word list for the language '{language}'")
+    log_probabilities = np.log([known[word] for word in words], dtype=np.float32)
+    return Vocabulary(words, load_model().word_vectors(words), log_probabilities)
+
+
+def nearest_words(
+    words: Sequence[str], language: str, count: int, frequency_weight: float = 0.0
+) -> list[list[Neighbour]]:
+    """For each of `words`, in any language, the `count` nearest in `language`, nearest first.
+
+    `frequency_weight` is the cosine that a candidate gains for each nat of its log probability.
+    """
+    if not words:
+        return []
+    candidates = vocabulary(language)
+    vectors = load_model().word_vectors(list(words))
+    prior = frequency_weight * candidates.log_probabilities
+    nearest = []
+    for start in range(0, len(words), BLOCK):
+        scores = vectors[start : start + BLOCK] @ candidates.vectors.T
+        scores += prior
+        rows = np.arange(len(scores))
+        ranks = []
+        for _ in range(count):
+            best = scores.argmax(axis=1)
+            names = [candidates.words[index] for index in best]
+            ranks.append(map(Neighbour, names, (scores[rows, best] - prior[best]).tolist()))
+            scores[rows, best] = -np.inf
+        nearest += [list(row) for row in zip(*ranks, strict=True)]
+    return nearest
