@@ -4,10 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
+from types import ModuleType
 from typing import Literal, NamedTuple, get_args
 
 from naql.core.document import Disguise, Status
-from naql.core.passage import Passage
+from naql.core.passage import Kind, Passage
 from naql.core.settings import Settings
 
 Format = Literal["text", "json", "csv", "html", "pan"]
@@ -49,6 +50,11 @@ class DocumentReport:
             words[passage.source] += passage.words if passage.counts else 0
         return tuple(SourceShare(name, count / self.words) for name, count in words.most_common())
 
+    def share_of(self, kind: Kind) -> float:
+        """The part of `similarity` that passages of one kind make up."""
+        words = sum(passage.words for passage in self.passages if passage.counts and passage.kind == kind)
+        return words and words / self.words
+
 
 @dataclass(frozen=True)
 class Report:
@@ -65,29 +71,31 @@ class Report:
         return not self.unread_sources and all(document.status == "checked" for document in self.documents)
 
     def to_text(self) -> str:
-        return self._render("text")
+        return _views().render(self, "text")
 
     def to_json(self) -> str:
-        return self._render("json")
+        return _views().render(self, "json")
 
     def to_csv(self) -> str:
-        return self._render("csv")
+        return _views().render(self, "csv")
 
     def to_html(self) -> str:
         """One page: the report on the only document, or else the overview. `write` gives every page."""
-        return self._render("html")
+        return _views().render(self, "html")
 
     def write(self, format: Format, out: str | PathLike[str], *, anonymous: bool = False) -> list[Path]:
         """Write as `--format` and `--out` do. Returns the files written, the one to open first."""
-        # The one import that runs against the layers: users look for a report's views on the report.
-        from naql.render.write import write_report
-
-        return write_report(self, format, Path(out), anonymous)
+        return _views().write_report(self, format, Path(out), anonymous)
 
     def __str__(self) -> str:
         return self.to_text()
 
-    def _render(self, format: Format) -> str:
-        from naql.render.write import render
+    def _repr_html_(self) -> str:
+        return _views().notebook_html(self)
 
-        return render(self, format)
+
+def _views() -> ModuleType:
+    """The one import that runs against the layers: users look for a report's views on the report."""
+    from naql.render import write
+
+    return write

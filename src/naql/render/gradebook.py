@@ -48,7 +48,7 @@ def _row(document: DocumentReport, report: Report) -> dict[str, str | float]:
         "disguises": len(document.disguises),
     }
     for kind in KINDS:
-        row[kind] = round(sum(each.words for each in passages if each.kind == kind) / document.words, 4)
+        row[kind] = round(document.share_of(kind), 4)
     if passages:
         top = document.sources[0]
         row |= {"top_source": _as_text(top.name), "top_source_share": round(top.share, 4)}

@@ -10,7 +10,6 @@ from naql.core.passage import Passage
 from naql.core.report import DocumentReport, Report
 from naql.render import wording
 from naql.render.wording import counted, percent
-from naql.text.languages import language
 
 HEADING = "naql similarity report"
 _LONGEST_EXCERPT = 700
@@ -32,7 +31,7 @@ class _Screen:
         yield from self.lines(HEADING, style=_DIM)
         for document in report.documents:
             yield ""
-            yield from self.document(document)
+            yield from self.document(document, wording.named_sources(document, report.settings))
         # The summary comes last, where the terminal comes to rest.
         if len(report.documents) > 1:
             yield ""
@@ -46,12 +45,12 @@ class _Screen:
         yield from self.lines(wording.CAUTION, style=_DIM)
         yield from self.lines(wording.made_by(report.settings), style=_DIM)
 
-    def document(self, document: DocumentReport) -> Iterator[str]:
+    def document(self, document: DocumentReport, named: int) -> Iterator[str]:
         if document.similarity is None:
             yield from self.lines(f"{document.name}: could not be read, so it was not checked", style=_BOLD)
         else:
             part = " of the part that could be read" if document.status == "partly-read" else ""
-            facts = f"{counted(document.words, 'word')}, {language(document.language).name}"
+            facts = wording.extent(document)
             yield from self.lines(
                 f"{document.name}: {percent(document.similarity)} similarity{part} ({facts})", style=_BOLD
             )
@@ -63,8 +62,12 @@ class _Screen:
             yield from self.lines(f"Left out as the same work: {', '.join(document.left_out)}", "  ", _DIM)
         if document.similarity is not None and not document.passages:
             yield "  No matching passages."
-        for source in document.sources:
+        sources = document.sources
+        for source in sources[:named]:
             yield from self.lines(source.name, f"  {percent(source.share):>4}  ")
+        if pooled := sources[named:]:
+            share = percent(sum(source.share for source in pooled))
+            yield f"  {share:>4}  other ({counted(len(pooled), 'source')})"
         for number, passage in enumerate(document.passages, 1):
             yield ""
             yield from self.passage(number, passage)

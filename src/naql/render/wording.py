@@ -3,7 +3,7 @@
 from naql.core.passage import Attribution, Kind, Passage
 from naql.core.report import DocumentReport
 from naql.core.settings import Settings
-from naql.text.languages import language
+from naql.text.languages import CODES, language
 
 KINDS: dict[Kind, str] = {"verbatim": "Same words", "paraphrase": "Reworded", "translation": "Translated"}
 ATTRIBUTIONS: dict[Attribution, str] = {
@@ -13,6 +13,7 @@ ATTRIBUTIONS: dict[Attribution, str] = {
     "bibliography": "bibliography, not counted",
     "template": "given to everyone, not counted",
 }
+MOST_NAMED_SOURCES = 8
 CAUTION = "Similarity is the share of words that match a source. A person must judge if that is misconduct."
 
 
@@ -33,9 +34,15 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def extent(document: DocumentReport) -> str:
+    words = counted(document.words, "word")
+    return f"{words} of {language(document.language).name}" if document.language in CODES else words
+
+
 def kind_label(passage: Passage) -> str:
-    if passage.kind == "translation" and passage.source_language not in ("und", passage.language):
-        return f"Translated from {language(passage.source_language).name}"
+    source = passage.source_language
+    if passage.kind == "translation" and source in CODES and source != passage.language:
+        return f"Translated from {language(source).name}"
     return KINDS[passage.kind]
 
 
@@ -50,6 +57,15 @@ def made_by(settings: Settings) -> str:
     if settings.model:
         parts.append(f"model {settings.model}")
     return "; ".join(parts)
+
+
+def named_sources(document: DocumentReport, settings: Settings) -> int:
+    """How many of the largest sources get a row of their own. The rest are pooled as "other"."""
+    shares = [source.share for source in document.sources]
+    # Ahnaf et al. pool shares under 2%. In a thesis every source may be that small, so ours scales.
+    small = 0.02 if settings.method == "tfidf" else min(0.01, max(shares, default=0) / 10)
+    named = min(MOST_NAMED_SOURCES, sum(share >= small for share in shares))
+    return named + (len(shares) == named + 1)
 
 
 def ranked(documents: tuple[DocumentReport, ...]) -> list[DocumentReport]:

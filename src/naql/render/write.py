@@ -13,14 +13,18 @@ from naql.render.anonymous import anonymised
 from naql.render.data import report_json
 from naql.render.filenames import file_names
 from naql.render.gradebook import COLUMNS, report_csv
+from naql.render.html.pages import html_files, notebook_html, report_html
 from naql.render.pan import detections_xml
 from naql.render.terminal import HEADING, report_text
+
+__all__ = ["check_destination", "encoded", "notebook_html", "render", "write_file", "write_report"]
 
 _FOLDER_FORMATS = ("html", "pan")
 _ONE_FILE: dict[Format, Callable[[Report], str]] = {
     "text": report_text,
     "json": report_json,
     "csv": report_csv,
+    "html": report_html,
 }
 _OUR_OPENING = re.compile(
     rf'{HEADING}\n|\{{"schema": \d+, "settings"|\ufeff?{",".join(COLUMNS)}\r\n|.*\n<!-- Written by naql '
@@ -92,7 +96,7 @@ def _check_replaceable(path: Path) -> None:
 
 def _write_folder(report: Report, format: Format, folder: Path, anonymous: bool) -> list[Path]:
     paths = []
-    for name, content in _pan_files(report, anonymous):
+    for name, content in (html_files if format == "html" else _pan_files)(report, anonymous):
         paths.append(folder / name)
         write_file(paths[-1], content)
     return paths

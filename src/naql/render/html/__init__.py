@@ -1,0 +1,1 @@
+"""A Report as pages that need nothing but themselves."""

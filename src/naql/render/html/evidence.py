@@ -1,0 +1,154 @@
+"""The page on one document: its text beside the sources' text."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+from itertools import chain
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from naql.core.document import Disguise
+from naql.core.passage import Link, Passage
+from naql.core.report import DocumentReport, Report
+from naql.render import wording
+from naql.render.html.environment import environment
+from naql.render.html.markup import Wrap, paragraphs
+
+
+class Review(NamedTuple):
+    """Where the web app keeps a reader's dismissals, and the indexes of the passages dismissed so far."""
+
+    url: str
+    dismissed: Sequence[int]
+
+
+class ListedSource(NamedTuple):
+    number: int
+    name: str
+    share: float
+    pooled: bool
+
+    @property
+    def colour(self) -> str:
+        return "s0" if self.pooled else f"s{(self.number - 1) % wording.MOST_NAMED_SOURCES + 1}"
+
+
+@dataclass(frozen=True)
+class Match:
+    """A passage as the page shows it."""
+
+    index: int
+    passage: Passage
+    source: ListedSource
+
+    @property
+    def classes(self) -> str:
+        uncounted = "" if self.passage.counts else " uncounted"
+        return f"{self.source.colour} {self.passage.kind} is-{self.passage.attribution}{uncounted}"
+
+    @property
+    def label(self) -> str:
+        return f"Match {self.index + 1}: {wording.kind_label(self.passage)}, {self.source.name}"
+
+    def own_text(self) -> Markup:
+        passage = self.passage
+        linked = _emphasis((link.start, link.end) for link in self._telling_links())
+        return paragraphs(passage.text, passage.language, [linked], passage.start)
+
+    def source_text(self) -> Markup:
+        passage = self.passage
+        mark = Wrap(passage.source_start, passage.source_end, f'<mark class="{self.classes}">', "</mark>")
+        if passage.kind == "translation":
+            linked = _glosses(passage)
+        else:
+            linked = _emphasis((link.source_start, link.source_end) for link in self._telling_links())
+        return paragraphs(
+            passage.source_before + passage.source_text + passage.source_after,
+            passage.source_language,
+            [[mark], linked],
+            passage.source_start - len(passage.source_before),
+        )
+
+    def _telling_links(self) -> tuple[Link, ...]:
+        """In a verbatim passage every word is linked, so picking them out tells nothing."""
+        return () if self.passage.kind == "verbatim" else self.passage.links
+
+    def mark(self) -> Wrap:
+        passage = self.passage
+        note = "" if passage.attribution == "none" else f" {passage.attribution}"
+        tag = (
+            f'<a class="tag {self.classes}" href="#match-{self.index}" data-match="{self.index}" '
+            f'data-label="{self.source.number}{note}" aria-label="{escape(self.label)}"></a>'
+        )
+        opening = f'<mark class="{self.classes}" data-match="{self.index}">'
+        return Wrap(passage.start, passage.end, opening, "</mark>", tag)
+
+
+def evidence_page(
+    report: Report, document: DocumentReport, overview_url: str | None = None, review: Review | None = None
+) -> str:
+    sources = _listed_sources(document, wording.named_sources(document, report.settings))
+    matches = [
+        Match(index, passage, sources[passage.source]) for index, passage in enumerate(document.passages)
+    ]
+    disguises: dict[str, list[Disguise]] = defaultdict(list)
+    for disguise in document.disguises:
+        disguises[disguise.kind].append(disguise)
+    return (
+        environment()
+        .get_template("evidence.html")
+        .render(
+            report=report,
+            document=document,
+            sources=list(sources.values()),
+            matches=matches,
+            disguises=disguises,
+            disguised=[(disguise.start, disguise.end) for disguise in document.disguises],
+            text=paragraphs(document.text, document.language, [[match.mark() for match in matches]]),
+            overview_url=overview_url,
+            review=review,
+            identity=_identity(document),
+            flat=lambda rows: ",".join(map(str, chain.from_iterable(rows))),
+        )
+    )
+
+
+def _listed_sources(document: DocumentReport, named: int) -> dict[str, ListedSource]:
+    return {
+        source.name: ListedSource(number, source.name, source.share, pooled=number > named)
+        for number, source in enumerate(document.sources, 1)
+    }
+
+
+def _emphasis(spans: Iterable[tuple[int, int]]) -> list[Wrap]:
+    return _apart(Wrap(start, end, "<b>", "</b>") for start, end in spans)
+
+
+def _glosses(passage: Passage) -> list[Wrap]:
+    """Under each of the source's words, the document's word for it."""
+    words: dict[tuple[int, int], dict[str, None]] = defaultdict(dict)
+    for link in sorted(passage.links):
+        word = passage.text[link.start - passage.start : link.end - passage.start]
+        words[link.source_start, link.source_end][word] = None
+    closing = f'<rt lang="{escape(passage.language)}" data-gloss="{{}}"></rt></ruby>'
+    return _apart(
+        Wrap(*span, "<ruby>", closing.format(escape(" ".join(list(gloss)[:3]))))
+        for span, gloss in words.items()
+    )
+
+
+def _apart(wraps: Iterable[Wrap]) -> list[Wrap]:
+    kept: list[Wrap] = []
+    for wrap in sorted(wraps):
+        if not kept or wrap.start >= kept[-1].end:
+            kept.append(wrap)
+    return kept
+
+
+def _identity(document: DocumentReport) -> str:
+    """The name under which a browser remembers dismissals. Other findings get another name."""
+    findings = (document.name, document.text, [(each.span, each.source) for each in document.passages])
+    return hashlib.sha256(ascii(findings).encode()).hexdigest()[:20]

@@ -1,0 +1,56 @@
+// Pointing at a word lights it, its counterpart, and the two sentences. A link is [start, end, sourceStart, sourceEnd].
+
+const ownText = $("#document");
+const cards = $$(".match");
+const OWN = 0;
+const THEIRS = 2;
+const MOST_EMPHASISED = 1500;
+
+const wordLinks = remembered((card) => rows(card.dataset.links, 4).sort((one, other) => one[0] - other[0]));
+const sentenceLinks = remembered((card) => rows(card.dataset.sentences, 4));
+const holding = (links, side, offset) => links.filter((link) => link[side] <= offset && offset <= link[side + 1]);
+const rangesOf = (card, link) => [rangeOf(ownText, link[0], link[1]), rangeOf($(".theirs", card), link[2], link[3])];
+
+function light(card, side, offset) {
+  const words = holding(wordLinks(card), side, offset).map((link) => rangesOf(card, link));
+  paint("word", words.flat(), 2);
+  paint("sentence", holding(sentenceLinks(card), side, offset).flatMap((link) => rangesOf(card, link)));
+  drawThreads(words);
+}
+
+function unlight() {
+  paint("word", []);
+  paint("sentence", []);
+  drawThreads([]);
+}
+
+function drawThreads(pairs) {
+  const view = ownText.getBoundingClientRect();
+  const curves = pairs
+    .map((pair) => pair.map((range) => range.getBoundingClientRect()))
+    .filter((boxes) => boxes.every((box) => box.width && box.top > view.top && box.bottom < view.bottom))
+    .map(([own, theirs]) => {
+      const middle = (own.right + theirs.left) / 2;
+      return `M${own.right} ${own.bottom}C${middle} ${own.bottom} ${middle} ${theirs.bottom} ${theirs.left} ${theirs.bottom}`;
+    });
+  $("#thread path").setAttribute("d", curves.join(""));
+}
+
+function emphasiseLinkedWords(card) {
+  const links = card.dataset.kind === "verbatim" ? [] : wordLinks(card).slice(0, MOST_EMPHASISED);
+  paint("linked", links.map((link) => rangeOf(ownText, link[0], link[1])), 1);
+}
+
+function lightUnderPointer(event) {
+  const mark = event.target.closest?.(".text mark");
+  const offset = mark && offsetAt(event.clientX, event.clientY);
+  if (offset === null) return unlight();
+  light(cards[mark.closest("[data-match]").dataset.match], mark.closest(".theirs") ? THEIRS : OWN, offset);
+}
+
+if (ownText) {
+  $("main").addEventListener("pointermove", lightUnderPointer);
+  $("main").addEventListener("pointerleave", (event) => event.pointerType === "mouse" && unlight());
+  $("main").addEventListener("wheel", unlight, { passive: true });
+  paint("disguise", rows(ownText.dataset.disguises, 2).slice(0, 5000).map((span) => rangeOf(ownText, ...span)));
+}
