@@ -1,9 +1,12 @@
 """A titled table of figures. As text it is Markdown whose columns line up in a terminal."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 Cell = str | int | float | None
+
+_NOT_IN_LABELS = re.compile("[|\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Table:
         return [not any(isinstance(row[at], str) for row in self.rows) for at in range(len(self.header))]
 
     def as_text(self) -> str:
-        lines = [[_one_cell(cell) for cell in row] for row in (self.header, *self.cells())]
+        lines = [[one_line(cell) for cell in row] for row in (self.header, *self.cells())]
         widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
         columns = list(zip(widths, self.numeric_columns(), strict=True))
         lines.insert(1, ["-" * (width - 1) + (":" if numeric else "-") for width, numeric in columns])
@@ -39,6 +42,6 @@ class Table:
         return f"{cell:,}" if isinstance(cell, int) else cell or ""
 
 
-def _one_cell(text: str) -> str:
-    """Labels come from users' files, and must not break the row or steer the terminal."""
-    return "".join(" " if c == "|" or c < " " or "\x7f" <= c <= "\x9f" else c for c in text)
+def one_line(label: str) -> str:
+    """Labels come from users' files, and must not break a row, steer a terminal or spoil XML."""
+    return _NOT_IN_LABELS.sub(" ", label)
