@@ -16,11 +16,12 @@ from typing import IO, Any
 from naql.core.document import Document
 from naql.core.errors import InputError
 from naql.intake import limits
+from naql.intake.causes import DAMAGED
 from naql.intake.entry import Entry, unreadable, well_formed
 from naql.intake.jsonl import read_records
 from naql.intake.plain import cause_of
 
-Input = str | os.PathLike[str] | Document
+Input = str | os.PathLike[str] | Document | Entry
 
 _JUNK = frozenset({"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin", "@eadir"})
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
@@ -77,7 +78,18 @@ def list_entries(inputs: Iterable[Input], names: Names | None = None) -> Iterato
 def _entries(given: Input) -> Iterator[Entry]:
     if isinstance(given, Document):
         yield Entry(given.name, given.origin, given)
-        return
+    elif not isinstance(given, Entry):
+        yield from _path(given)
+    elif isinstance(given.content, bytes) and _is_container(given.name):
+        stream, budget = io.BytesIO(given.content), _Budget(len(given.content))
+        yield from _container(
+            stream, given.name, given.origin or f"sha256:{given.digest()}", "", budget, depth=1
+        )
+    else:
+        yield given
+
+
+def _path(given: str | os.PathLike[str]) -> Iterator[Entry]:
     path = Path(given)
     name = well_formed(path.name or str(path))
     try:
@@ -102,7 +114,7 @@ def _failed(name: str, origin: str, error: Exception) -> Entry:
     elif isinstance(error, OSError) and error.strerror:
         cause = cause_of(error)
     else:
-        cause = "the file is damaged or cut short. Ask for a new copy"
+        cause = DAMAGED
     return Entry(name, origin, unreadable(cause))
 
 

@@ -1,13 +1,12 @@
 """Word documents, as they stand once tracked changes are accepted."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from functools import cache
 
 from naql.core.document import Document
-from naql.intake.draft import TINY_POINTS, Concealment, Draft, blends_in, note_mark
-from naql.intake.package import Element, Package, local_name
+from naql.intake.draft import QUOTE_STYLE, TINY_POINTS, UNKNOWN_FILL, Concealment, Draft, blends_in, note_mark
+from naql.intake.package import Element, Package, attributes, local_name
 
 Properties = dict[str, dict[str, str]]
 """Formatting by the name of its element, each with its attributes."""
@@ -15,9 +14,7 @@ Properties = dict[str, dict[str, str]]
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # "Fallback" repeats a text box for older programs.
 _PASSED_OVER = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "tblPr", "sectPr", "rt"})
-_QUOTE_STYLE = re.compile(r"quot|block ?text|zitat|\bcita\b", re.IGNORECASE)
 _HIGHLIGHTS = {"white": "ffffff", "black": "000000"}
-_UNKNOWN_FILL = "unknown"
 
 
 def read(data: bytes) -> Document:
@@ -26,7 +23,7 @@ def read(data: bytes) -> Document:
     parts = {kind: name for kind, name in _related(package, main).items() if name in package.names}
     reader = _Reader(package.xml(parts["styles"]) if "styles" in parts else None)
     root = package.xml(main)
-    reader.blocks(root, _fill(_attributes(root.find("{*}background")).get("color")))
+    reader.blocks(root, _fill(attributes(root.find("{*}background")).get("color")))
     for kind in ("footnote", "endnote"):
         if f"{kind}s" in parts:
             reader.notes(kind, package.xml(parts[f"{kind}s"]))
@@ -46,12 +43,8 @@ def _related(package: Package, part: str) -> dict[str, str]:
     }
 
 
-def _attributes(element: Element | None) -> dict[str, str]:
-    return {} if element is None else {key.rpartition("}")[2]: value for key, value in element.items()}
-
-
 def _properties(element: Element | None) -> Properties:
-    return {} if element is None else {local_name(child): _attributes(child) for child in element}
+    return {} if element is None else {local_name(child): attributes(child) for child in element}
 
 
 def _value(properties: Properties, name: str, attribute: str = "val") -> str | None:
@@ -80,7 +73,7 @@ def _concealment(run: Properties, background: str | None) -> Concealment | None:
     if 0 < _number(_value(run, "sz")) / 2 <= TINY_POINTS:
         return "tiny"
     if (highlight := _value(run, "highlight")) not in (None, "none"):
-        background = _HIGHLIGHTS.get(highlight or "", _UNKNOWN_FILL)
+        background = _HIGHLIGHTS.get(highlight or "", UNKNOWN_FILL)
     else:
         background = _shading(run) or background
     return "white" if blends_in(_value(run, "color"), background) else None
@@ -90,13 +83,13 @@ class _Reader:
     def __init__(self, styles: Element | None) -> None:
         self.draft = Draft()
         listed = [] if styles is None else styles.iterfind("{*}style")
-        self._styles = {_attributes(style).get("styleId"): style for style in listed}
+        self._styles = {attributes(style).get("styleId"): style for style in listed}
         self._inherited = cache(self._inherit)
         self._note_numbers: dict[tuple[str, str | None], int] = {}
 
     def notes(self, kind: str, notes: Element) -> None:
         for note in notes:
-            if number := self._note_numbers.get((kind, _attributes(note).get("id"))):
+            if number := self._note_numbers.get((kind, attributes(note).get("id"))):
                 self.draft.write(note_mark(number) + " ")
                 self.blocks(note, None)
 
@@ -117,21 +110,21 @@ class _Reader:
         # A table style shades rows by their position, so white text in such a table may well show.
         styles = self._lineage(_value(own, "tblStyle"))
         shaded = any(style.find(".//{*}shd") is not None for style in styles)
-        return _shading(own) or (_UNKNOWN_FILL if shaded else None)
+        return _shading(own) or (UNKNOWN_FILL if shaded else None)
 
     def _lineage(self, style_id: str | None) -> list[Element]:
         """A style and those that it is based on, the most general first."""
         lineage: list[Element] = []
         while (style := self._styles.get(style_id)) is not None and style not in lineage:
             lineage.insert(0, style)
-            style_id = _attributes(style.find("{*}basedOn")).get("val")
+            style_id = attributes(style.find("{*}basedOn")).get("val")
         return lineage
 
     def _inherit(self, style_id: str | None, kind: str) -> Properties:
         merged: Properties = {}
         for style in self._lineage(style_id):
             merged |= _properties(style.find(f"{{*}}{kind}"))
-            merged["name"] = _attributes(style.find("{*}name"))
+            merged["name"] = attributes(style.find("{*}name"))
         return merged
 
     def _paragraph(self, paragraph: Element, background: str | None) -> None:
@@ -147,14 +140,14 @@ class _Reader:
         if boxes or not mark.keys() & {"del", "moveFrom"}:
             self._end_paragraph(layout)
         for box in boxes:
-            self.blocks(box, _UNKNOWN_FILL)
+            self.blocks(box, UNKNOWN_FILL)
 
     def _end_paragraph(self, layout: Properties) -> None:
         style = _value(layout, "name") or _value(layout, "pStyle") or ""
         margins = layout.get("ind", {})
         listed = "numPr" in layout or "hanging" in margins or "list" in style.lower()
         twips = 0 if listed else _number(margins.get("left") or margins.get("start"))
-        self.draft.end_paragraph(quoted=bool(_QUOTE_STYLE.search(style)), indent=twips / 20)
+        self.draft.end_paragraph(quoted=bool(QUOTE_STYLE.search(style)), indent=twips / 20)
 
     def _run(self, run: Element, inherited: Properties, background: str | None) -> list[Element]:
         """Write a run, and give back the text boxes that are anchored in it."""
@@ -171,7 +164,7 @@ class _Reader:
             elif name in _CHARACTERS:
                 self.draft.write(_CHARACTERS[name], concealment)
             elif name in ("footnoteReference", "endnoteReference"):
-                key = (name.removesuffix("Reference"), _attributes(child).get("id"))
+                key = (name.removesuffix("Reference"), attributes(child).get("id"))
                 number = self._note_numbers.setdefault(key, len(self._note_numbers) + 1)
                 self.draft.write(note_mark(number), concealment)
             elif name == "ruby":

@@ -1,5 +1,7 @@
 """Gathers the runs and paragraphs of a marked-up file into the text that a reader sees."""
 
+import re
+from dataclasses import replace
 from typing import Literal
 
 from naql.core.document import Disguise, Document, Span
@@ -8,7 +10,10 @@ from naql.intake import limits
 Concealment = Literal["hidden", "white", "tiny"]
 
 TINY_POINTS = 2.0
-QUOTE_INDENT_POINTS = 18.0
+QUOTE_INDENT_POINTS = 17.0
+QUOTE_STYLE = re.compile(r"quot|block ?text|zitat|\bcita\b", re.IGNORECASE)
+UNKNOWN_FILL = "unknown"
+"""A background that is not known, so that no colour counts as hidden on it."""
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_DETAIL = 200
@@ -34,15 +39,25 @@ class Draft:
         self._paragraph_start = 0
         self._concealed: list[tuple[int, Concealment, list[str]]] = []
         self._concealing = False
+        self._page_starts: list[int] = []
         self._quotes: list[Span] = []
         self._indents: list[tuple[Span, float]] = []
 
     def write(self, text: str, concealment: Concealment | None = None) -> None:
         if concealment:
             self._conceal(text, concealment)
-        elif text and (self._length > self._paragraph_start or (text := text.lstrip())):
+            return
+        if self._length == self._paragraph_start:
+            text = text.lstrip()
+        elif self._parts[-1].endswith(" "):
+            text = text.lstrip(" ")
+        if text:
             self._append(text)
             self._concealing = False
+
+    def turn_to_page(self, index: int) -> None:
+        """What is written next lies on this page, counted from 0."""
+        self._page_starts += [self._length] * (index + 1 - len(self._page_starts))
 
     def end_paragraph(self, quoted: bool = False, indent: float = 0.0) -> None:
         """`indent` is the paragraph's margin in points, which marks a quotation if the body has less."""
@@ -64,7 +79,9 @@ class Draft:
             _disguise(min(place, len(text)), how, "".join(runs).strip())
             for place, how, runs in self._concealed
         )
-        return Document("", text, block_quotes=tuple(quotes), disguises=tuple(disguises))
+        document = Document("", text, page_starts=tuple(self._page_starts), block_quotes=tuple(quotes))
+        placed = (replace(found, page=document.page_at(found.start)) for found in disguises)
+        return replace(document, disguises=tuple(placed))
 
     def _append(self, text: str) -> None:
         self._parts.append(text)

@@ -42,11 +42,16 @@ class Entry:
             document = unreadable(str(error))
         return replace(document, name=self.name, origin=self.origin)
 
+    @property
+    def _file_name(self) -> str:
+        """The name without the number that tells it from a namesake."""
+        return re.sub(r" \(\d+\)$", "", self.name)
+
     def _document(self) -> Document:
         if isinstance(self.content, Document):
             document = self.content
         else:
-            document = parse(self.origin or self.name, self._bytes(self.content))
+            document = parse(self._file_name, self._bytes(self.content))
         limits.refuse_above(len(document.text), limits.CHARACTERS, "characters")
         if document.status != "unreadable" and not _WORD.search(document.text):
             raise InputError("all of its text is hidden" if document.disguises else "it holds no words")

@@ -9,6 +9,7 @@ from typing import IO, Any
 from naql.core.document import Document
 from naql.core.errors import InputError
 from naql.intake import limits
+from naql.intake.causes import EMPTY
 from naql.intake.entry import unreadable, well_formed
 from naql.intake.plain import encoding_of
 
@@ -33,7 +34,7 @@ def read_records(stream: IO[bytes], name: str) -> Iterator[Document]:
                 ) from error
             yield replace(unreadable(str(error)), name=f"{name}, line {number}")
     if not good + bad:
-        raise InputError("the file is empty")
+        raise InputError(EMPTY)
 
 
 def _lines(stream: IO[bytes]) -> Iterator[str]:

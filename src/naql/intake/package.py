@@ -21,6 +21,10 @@ def local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
+def attributes(element: Element | None) -> dict[str, str]:
+    return {} if element is None else {key.rpartition("}")[2]: value for key, value in element.items()}
+
+
 class Package:
     def __init__(self, data: bytes) -> None:
         self._zip = zipfile.ZipFile(io.BytesIO(data))

@@ -1,0 +1,133 @@
+"""Pieces of text, in the order that they were drawn, become lines in the order that they are read."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"\w")
+
+
+class Piece(NamedTuple):
+    """A glyph, a cluster of glyphs or a run of them. Distances are in points, and `y` grows upwards."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+
+
+class Line(NamedTuple):
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    hidden: str = ""
+    """What is drawn in this line but cannot be seen."""
+
+
+class Page(NamedTuple):
+    lines: list[Line]
+    height: float
+    pictured: float = 0.0
+    """The share of the page under images; 1 where it has drawings but no text."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+
+def is_right_to_left(text: str) -> bool:
+    return not text.isascii() and 3 * len(RIGHT_TO_LEFT.findall(text)) > len(_LETTER.findall(text))
+
+
+def assemble(pieces: list[Piece], spaces_are_drawn: bool) -> list[Line]:
+    """Where the page draws its spaces, only a wide gap adds one: Nastaliq leaves gaps inside words."""
+    page_rtl = is_right_to_left("".join(piece.text for piece in pieces))
+    lines = []
+    for row in _rows(pieces):
+        inked = [piece for piece in row if piece.text.strip()]
+        if not inked:
+            continue
+        rtl = any(RIGHT_TO_LEFT.search(piece.text) for piece in inked)
+        parts = list(_spaced(_left_to_right(row) if rtl else row, 0.9 if spaces_are_drawn else 0.13))
+        if rtl:
+            parts = _reading_order(parts, page_rtl or is_right_to_left("".join(parts)))
+        main = max(inked, key=lambda piece: (len(piece.text), piece.size))
+        left, right = min(piece.left for piece in inked), max(piece.right for piece in inked)
+        y = sorted(piece.y for piece in row)[len(row) // 3] if rtl else main.y
+        lines.append(Line(" ".join("".join(parts).split()), left, right, y, main.size))
+    return lines
+
+
+def _rows(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
+    row: list[Piece] = []
+    base: Piece | None = None
+    edge = 0.0
+    for piece in pieces:
+        if piece.right > piece.left:
+            if base and _leaves_line(piece, base, edge):
+                yield row
+                row, base = [], None
+            if base is None or piece.y < base.y:
+                base = piece
+            edge = piece.right
+        row.append(piece)
+    yield row
+
+
+def _leaves_line(piece: Piece, base: Piece, edge: float) -> bool:
+    """A Nastaliq word climbs far above its baseline, but each letter touches the last."""
+    size = max(piece.size, base.size)
+    rise = (piece.y - base.y) / size
+    return rise < -0.75 or rise > 3 or (rise > 0.75 and abs(piece.left - edge) > 1.5 * size)
+
+
+def _left_to_right(row: list[Piece]) -> list[Piece]:
+    """Some programs draw a right-to-left line run by run from the right. Within a run, drawing order holds."""
+    runs: list[tuple[float, list[Piece]]] = []
+    for piece in row:
+        is_base = piece.right > piece.left
+        if not runs or (is_base and piece.left < runs[-1][0] and piece.left + piece.right < 2 * runs[-1][0]):
+            runs.append((piece.left if is_base else float("inf"), []))
+        runs[-1][1].append(piece)
+    return [piece for _, run in sorted(runs, key=lambda run: run[0]) for piece in run]
+
+
+def _spaced(row: list[Piece], widest_gap: float) -> Iterator[str]:
+    edge = None
+    for piece in row:
+        if piece.right > piece.left:
+            if edge is not None and not -3 * piece.size < piece.left - edge < widest_gap * piece.size:
+                yield " "
+                edge = None
+            edge = piece.right if edge is None else max(edge, piece.right)
+        yield piece.text
+
+
+def _reading_order(parts: list[str], rtl: bool) -> list[str]:
+    """Undo the bidirectional algorithm, for one level of embedding."""
+    kinds = "".join(map(_direction, parts))
+    number = r"D(?:S?D)*"
+    if rtl:
+        return _reverse_matches(parts, kinds, rf"L(?:[LDSN]*[LD])?|{number}")[::-1]
+    for run in re.finditer(r"R(?:[RDSN]*R)?", kinds):
+        parts[run.start() : run.end()] = _reading_order(parts[run.start() : run.end()], rtl=True)
+    return parts
+
+
+def _direction(part: str) -> str:
+    if RIGHT_TO_LEFT.search(part):
+        return "R"
+    if _WORD.search(part):
+        return "L" if _LETTER.search(part) else "D"
+    return "S" if part in (".", ",", ":", "/", "٫", "٬") else "N"
+
+
+def _reverse_matches(parts: list[str], kinds: str, pattern: str) -> list[str]:
+    for run in re.finditer(pattern, kinds):
+        parts[run.start() : run.end()] = parts[run.start() : run.end()][::-1]
+    return parts

@@ -1,0 +1,132 @@
+"""Reads a PDF: each page from its text layer or else by OCR, saying which pages neither could read."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import groupby
+from threading import Lock
+
+from naql.core.document import Document
+from naql.core.errors import InputError
+from naql.core.progress import track
+from naql.intake import limits, ocr
+from naql.intake.causes import CUT_SHORT, DAMAGED
+from naql.intake.isolation import Parser, isolated
+from naql.intake.pdf import judge
+from naql.intake.pdf.lines import Page
+from naql.intake.pdf.margins import without_running_lines
+from naql.intake.pdf.paragraphs import compose
+
+_EXTRACT = "naql.intake.pdf.extract"
+_BATCH = 25
+_WORDS_IN_A_PICTURE = 15
+_GARBLED, _PICTURE = "garbled text", "a picture in place of text"
+
+
+def read(data: bytes) -> Document:
+    is_cut_short = b"%%EOF" not in data.rstrip(b"\0")[-4096:]
+    try:
+        with isolated() as parser:
+            pages, problems = _read_pages(parser, data)
+    except InputError as error:
+        if is_cut_short and DAMAGED in str(error):
+            raise InputError(CUT_SHORT) from error
+        raise
+    document = compose(without_running_lines(pages))
+    warnings = [CUT_SHORT] * is_cut_short + _describe(problems)
+    if not warnings:
+        return document
+    if not document.text or len(problems) == len(pages) == sum(not page.lines for page in pages):
+        return Document(
+            "", "", status="unreadable", warnings=tuple(warnings[:1] if is_cut_short else warnings)
+        )
+    return replace(document, status="partly-read", warnings=tuple(warnings))
+
+
+def _read_pages(parser: Parser, data: bytes) -> tuple[list[Page], dict[int, str]]:
+    count = parser.call(f"{_EXTRACT}:open_pdf", data)
+    pages: list[Page] = []
+    characters = 0
+    for first in range(0, count, _BATCH):
+        pages += parser.call(f"{_EXTRACT}:read_pages", range(first, min(count, first + _BATCH)))
+        characters += sum(len(page.text) for page in pages[first:])
+        limits.refuse_above(characters, limits.CHARACTERS, "characters")
+    faults = {number: fault for number, page in enumerate(pages) if (fault := _fault(page))}
+    readings = _recognise(parser, list(faults)) if faults and ocr.installed_languages() else {}
+    problems = {}
+    for number, fault in faults.items():
+        pages[number], problem = _settle(pages[number], fault, readings.get(number))
+        if problem:
+            problems[number] = problem
+    if parser.is_alive:
+        parser.call(f"{_EXTRACT}:close_pdf")
+    return pages, problems
+
+
+def _fault(page: Page) -> str | None:
+    if judge.is_garbled(page.text):
+        return _GARBLED
+    return _PICTURE if judge.is_picture(page) else None
+
+
+def _recognise(parser: Parser, numbers: list[int]) -> dict[int, ocr.Reading | None]:
+    lock = Lock()
+    latest: list[ocr.Reading | None] = [None]
+
+    def recognise(number: int) -> ocr.Reading | None:
+        try:
+            with lock:
+                image = ocr.Image(*parser.call(f"{_EXTRACT}:render", number))
+            reading = ocr.recognise(image, latest[0])
+        except (InputError, ocr.TesseractError):
+            return None
+        if len(reading.page.text.split()) >= _WORDS_IN_A_PICTURE:
+            latest[0] = reading
+        return reading
+
+    pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
+    try:
+        readings = track(pool.map(recognise, numbers), "Reading scanned pages", len(numbers))
+        return dict(zip(numbers, readings, strict=True))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _settle(page: Page, fault: str, reading: ocr.Reading | None) -> tuple[Page, str | None]:
+    """The better text of a doubted page, and what is still wrong with it."""
+    kept = page if fault == _PICTURE or judge.likely_languages(page.text) else page._replace(lines=[])
+    if reading is None:
+        if ocr.installed_languages():
+            return kept, f"{fault}, and OCR failed. Ask for the original file"
+        codes = judge.likely_languages(page.text) or ("ur", "hi", "bn", "fa", "de", "es")
+        return kept, f"{fault}. {ocr.remedy(codes)}, or ask for the original file"
+    words = reading.page.text.split()
+    if reading.confidence >= ocr.RELIABLE_CONFIDENCE:
+        layer = set(page.text.split())
+        confirms_layer = sum(word in layer for word in words) > 0.9 * len(words)
+        return page if confirms_layer else reading.page, None
+    if fault == _PICTURE and len(words) < _WORDS_IN_A_PICTURE + len(page.text.split()):
+        return page, None
+    if reading.lacking:
+        return kept, f"{fault}. {ocr.remedy(reading.lacking)}, or ask for the original file"
+    nastaliq = " (it cannot read Nastaliq)" if reading.language == "ur" else ""
+    return reading.page, f"{fault}, and OCR got only part of it{nastaliq}. Ask for the original file"
+
+
+def _describe(problems: dict[int, str]) -> list[str]:
+    pages = defaultdict(list)
+    for number, problem in problems.items():
+        pages[problem].append(number + 1)
+    return [
+        f"page {numbers[0]} has {problem}"
+        if len(numbers) == 1
+        else f"pages {_ranges(numbers)} have {problem}"
+        for problem, numbers in pages.items()
+    ]
+
+
+def _ranges(numbers: Iterable[int]) -> str:
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
