@@ -46,14 +46,20 @@ def add_shared_options(parser: ArgumentParser) -> None:
     )
     add("--template", action="append", default=[], metavar="FILE", help="text that everyone was given")
     add("--method", choices=METHODS, default="naql", help="naql (the default), or a published method")
-    add("--option", action="append", default=[], metavar="NAME=VALUE", help="a published method's choice")
+    add(
+        "--option",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a published method's own parameter, such as translator=gloss",
+    )
     add("--fail-above", type=_percent, metavar="PERCENT", help="exit 1 when a similarity is higher")
     add("--anonymous", action="store_true", help="leave other people's names out of each report")
     add_cluster_option(parser)
 
 
 def shared_choices(arguments: Namespace) -> dict[str, Any]:
-    """The keyword arguments that `check` and `collude` have in common. Refuses a bad --out before the work."""
+    """The arguments that `check` and `collude` have in common. Refuses a bad --out before the work."""
     from naql.methods.registry import parse_options
     from naql.render.write import check_destination
 

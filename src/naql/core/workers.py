@@ -6,15 +6,18 @@ one model, and because threads need no `__main__` guard and never outlive a kill
 
 import logging
 import os
+import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from naql.core.errors import NaqlError, import_extra
+from naql.core.version import __version__
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,6 +25,8 @@ Result = TypeVar("Result")
 # More threads than this only queue for the interpreter lock.
 _MOST_THREADS = 8
 _CLUSTER_SECONDS = 15
+# Enough tasks in hand that one long document does not leave the other workers idle.
+_TASKS_A_WORKER = 3
 
 
 class ClusterError(NaqlError):
@@ -30,46 +35,56 @@ class ClusterError(NaqlError):
 
 @dataclass(frozen=True)
 class Workers:
-    executor: Executor
-    count: int
-    remote: bool = False
+    threads: Executor
+    thread_count: int
+    client: Any = None
+    """Dask's, where there is a cluster."""
+
+    def locally(self) -> "Workers":
+        return replace(self, client=None)
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Yield the results in order. Items are drawn only as workers come free, so memory stays flat."""
+        if self.client:
+            # Sent once to each worker, and again by the scheduler to one that replaces a lost worker.
+            shared = self.client.submit(bytes, pickle.dumps(function), pure=False)
+            executor, count = self.client.get_executor(pure=False), sum(self.client.nthreads().values())
+            futures = (executor.submit(_call, __version__, shared, pickle.dumps(item)) for item in items)
+            yield from _in_order(futures, count)
+            return
         items = iter(items)
         first = list(islice(items, 2))
-        if len(first) < 2 and not self.remote:
+        if len(first) < 2:
             yield from map(function, first)
-            return
-        running: deque[Future[Result]] = deque()
-        for item in chain(first, items):
-            running.append(self.executor.submit(function, item))
-            if len(running) > 2 * self.count:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        else:
+            yield from _in_order(
+                (self.threads.submit(function, item) for item in chain(first, items)), self.thread_count
+            )
 
 
 @contextmanager
 def workers(cluster: str | None = None) -> Iterator[Workers]:
-    """This machine's cores, or those of the Dask scheduler at the address `cluster`."""
-    with _on_cluster(cluster) if cluster else _on_threads() as pool:
-        yield pool
-
-
-@contextmanager
-def _on_threads() -> Iterator[Workers]:
+    """This machine's cores, and those of the Dask scheduler at the address `cluster`."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     count = min(cores, _MOST_THREADS)
-    executor = ThreadPoolExecutor(count, thread_name_prefix="naql")
-    try:
-        yield Workers(executor, count)
-    finally:
-        executor.shutdown(wait=False, cancel_futures=True)
+    threads = ThreadPoolExecutor(count, thread_name_prefix="naql")
+    with ExitStack() as stack:
+        stack.callback(threads.shutdown, wait=False, cancel_futures=True)
+        yield Workers(threads, count, stack.enter_context(_client(cluster)) if cluster else None)
+
+
+def _in_order(futures: Iterator[Future[Result]], worker_count: int) -> Iterator[Result]:
+    running: deque[Future[Result]] = deque()
+    for future in futures:
+        running.append(future)
+        while running and (running[0].done() or len(running) > _TASKS_A_WORKER * worker_count):
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
 
 
 @contextmanager
-def _on_cluster(address: str) -> Iterator[Workers]:
+def _client(address: str) -> Iterator[Any]:
     distributed = import_extra("distributed", "cluster")
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
@@ -82,6 +97,18 @@ def _on_cluster(address: str) -> Iterator[Workers]:
         except TimeoutError as error:
             raise ClusterError(f"{address}: the cluster has no workers") from error
         try:
-            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), remote=True)
-        except (distributed.KilledWorker, CancelledError) as error:
+            yield client
+        except (distributed.KilledWorker, distributed.comm.CommClosedError, CancelledError) as error:
             raise ClusterError(f"{address}: the cluster lost the work. Run the command again") from error
+
+
+def _call(version: str, function: bytes, item: bytes) -> Any:
+    """Items travel as bytes, since Dask would search lists and tuples for tasks."""
+    if version != __version__:
+        raise ClusterError(
+            f"a worker has naql {__version__}, but this is {version}: install the same on both"
+        )
+    return _unpickled(function)(pickle.loads(item))
+
+
+_unpickled = lru_cache(maxsize=2)(pickle.loads)

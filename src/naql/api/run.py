@@ -1,0 +1,111 @@
+"""What `check` and `collude` do alike before and after they compare."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from threading import Lock
+from typing import cast
+
+from naql.api.inputs import Inputs, read_all
+from naql.api.sources import Sources
+from naql.core.document import Document
+from naql.core.errors import InputError
+from naql.core.passage import Passage
+from naql.core.report import DocumentReport, Report
+from naql.core.settings import Method, Settings
+from naql.core.workers import Workers
+from naql.intake.collect import Names
+from naql.methods import registry
+from naql.store.errors import SourceRemovedError
+from naql.store.shard import model_stamp
+from naql.text.analysis import Text, analyse
+
+_WORDS_ONLY = "Translations were not checked: --lexical compares words only."
+_MOST_UNREAD_NAMED = 50
+
+
+def make_settings(lexical: bool, min_words: int, method: str, options: Mapping[str, str] | None) -> Settings:
+    given = {name: str(value) for name, value in (options or {}).items()}
+    settings = registry.resolve(Settings(cast(Method, method), lexical, min_words, given))
+    return replace(settings, model=model_stamp()) if registry.needs_model(settings) else settings
+
+
+def fetch_model(pool: Workers) -> None:
+    """Fail, or show the download, before the threads start. A cluster's workers fetch their own."""
+    if not pool.client:
+        from naql.semantic.model import load_model
+
+        load_model()
+
+
+def read_documents(documents: Inputs, names: Names, pool: Workers) -> list[Document]:
+    if read := read_all(documents, names, pool, "Reading"):
+        return read
+    raise InputError("there is no document to check")
+
+
+def read_templates(templates: Inputs | None, pool: Workers) -> list[Text]:
+    documents = read_all(templates, Names(), pool, "Reading the template")
+    for document in documents:
+        if document.status == "unreadable":
+            raise InputError(f"the template {document.name}: {'; '.join(document.warnings)}")
+    return list(map(analyse, documents))
+
+
+class Finder:
+    """Finds a text's passages in the sources, on whichever worker it lands."""
+
+    def __init__(self, settings: Settings, sources: Sources) -> None:
+        self.settings, self.sources = settings, sources
+        self._find: registry.Find | None = None
+        self._lock = Lock()
+
+    def __reduce__(self) -> tuple[type, tuple[Settings, Sources]]:
+        return Finder, (self.settings, self.sources)
+
+    def prepare(self, pool: Workers) -> None:
+        if self.settings.model:
+            fetch_model(pool)
+        if self.settings.method == "naql":
+            self.sources.prepare(self.settings.lexical, pool)
+        elif not pool.client:
+            self._method()
+
+    def search(self, text: Text, left_out: Sequence[str]) -> list[Passage]:
+        try:
+            return self.among(text, self._candidates(text, left_out))
+        except SourceRemovedError:
+            return self.among(text, self._candidates(text, left_out))
+
+    def among(self, text: Text, names: Iterable[str]) -> list[Passage]:
+        return self._method()(text, names)
+
+    def _candidates(self, text: Text, left_out: Sequence[str]) -> list[str]:
+        """A published method does its own retrieval."""
+        if self.settings.method == "naql":
+            return self.sources.candidates(text, left_out, self.settings.lexical)
+        return sorted(set(self.sources).difference(left_out))
+
+    def _method(self) -> registry.Find:
+        with self._lock:
+            self._find = self._find or registry.prepare(self.settings)(self.sources, self.sources.keep())
+            return self._find
+
+
+def _unreadable_report(document: Document) -> DocumentReport:
+    return DocumentReport(document.name, "unreadable", warnings=document.warnings)
+
+
+def make_report(
+    settings: Settings,
+    documents: Sequence[Document],
+    found: Iterable[DocumentReport],
+    unread: Mapping[str, str],
+) -> Report:
+    """`found` holds a report for each readable document."""
+    by_name = {report.name: report for report in found}
+    reports = tuple(by_name.get(document.name) or _unreadable_report(document) for document in documents)
+    warnings = [f"The source {name} was not read in full: {cause}" for name, cause in unread.items()]
+    if more := len(warnings[_MOST_UNREAD_NAMED:]):
+        warnings[_MOST_UNREAD_NAMED:] = [f"Nor were {more:,} more sources."]
+    notes = (_WORDS_ONLY,) if settings.lexical else registry.notes(settings)
+    return Report(settings, reports, (*notes, *warnings), tuple(unread))

@@ -1,0 +1,156 @@
+"""All the sources of one run, each under a name that no other document in the report has."""
+
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+from threading import Lock
+
+from naql.api.inputs import Inputs, library_at, listed, read_all
+from naql.core.arrays import Bools
+from naql.core.document import Document
+from naql.core.errors import InputError
+from naql.core.workers import Workers
+from naql.detect.retrieve import prepare_retrieval, retrieve
+from naql.intake.collect import Names
+from naql.methods.registry import Keep
+from naql.store.catalogue import transaction
+from naql.store.collection import Collection, Loose, Stored
+from naql.store.errors import SourceRemovedError
+from naql.store.folder import KEPT, open_library
+from naql.store.holding import is_same_document, key_of
+from naql.text.analysis import Text, analyse
+
+_KEPT_WORDS = 1_000_000
+
+
+class Sources(Mapping[str, Text]):
+    """Analyses a source when it is asked for, and keeps those asked for last."""
+
+    def __init__(self, collections: Sequence[Collection], checked: Sequence[Document] = ()) -> None:
+        self._collections = collections
+        self._shown_as = _new_names(collections, checked)
+        self._held_as = {shown: held for held, shown in self._shown_as.items()}
+        self._recent = _Recent()
+
+    def __getitem__(self, name: str) -> Text:
+        return self._recent.get(name) or self._recent.put(analyse(self._document(name)))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._shown([collection.names() for collection in self._collections]))
+
+    def __len__(self) -> int:
+        return sum(collection.totals()[0] for collection in self._collections)
+
+    def prepare(self, lexical: bool, pool: Workers) -> None:
+        prepare_retrieval(self._collections, lexical, pool)
+
+    def own_work(self, document: Document) -> list[str]:
+        return self._shown([collection.own_work(document) for collection in self._collections])
+
+    def candidates(
+        self, text: Text, left_out: Sequence[str], lexical: bool, wanted: Bools | None = None
+    ) -> list[str]:
+        """The sources worth aligning with the `wanted` words of `text`."""
+        passed_over = [
+            {held for name in left_out if (held := self._held_name(place, name))}
+            for place in range(len(self._collections))
+        ]
+        return self._shown(retrieve(text, self._collections, passed_over, lexical, wanted))
+
+    def keep(self) -> Keep | None:
+        """Where a published method may keep its work, if the sources are one library."""
+        match self._collections:
+            case [Stored() as library] if not self._shown_as:
+                return Keep(library.folder / KEPT, library.stamp())
+        return None
+
+    def _shown(self, names: Sequence[Iterable[str]]) -> list[str]:
+        return sorted(
+            {self._shown_as.get((place, name), name) for place, of in enumerate(names) for name in of}
+        )
+
+    def _held_name(self, place: int, shown: str) -> str | None:
+        if shown in self._held_as:
+            return self._held_as[shown][1] if self._held_as[shown][0] == place else None
+        return None if (place, shown) in self._shown_as else shown
+
+    def _document(self, shown: str) -> Document:
+        for place, collection in enumerate(self._collections):
+            if (name := self._held_name(place, shown)) and (document := collection.document(name)):
+                return replace(document, name=shown)
+        raise SourceRemovedError(f"{shown}: was removed from the library during the check. Run it again")
+
+
+class _Recent:
+    def __init__(self) -> None:
+        self._texts: OrderedDict[str, Text] = OrderedDict()
+        self._words = 0
+        self._lock = Lock()
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Recent, ()
+
+    def get(self, name: str) -> Text | None:
+        with self._lock:
+            if name in self._texts:
+                self._texts.move_to_end(name)
+            return self._texts.get(name)
+
+    def put(self, text: Text) -> Text:
+        with self._lock:
+            if self._texts.setdefault(text.document.name, text) is text:
+                self._words += len(text)
+            while self._words > _KEPT_WORDS and len(self._texts) > 1:
+                self._words -= len(self._texts.popitem(last=False)[1])
+        return text
+
+
+def gather_sources(
+    against: Inputs | None, checked: Sequence[Document], names: Names, pool: Workers
+) -> tuple[Sources, dict[str, str]]:
+    """The sources, and the cause for each one that could not be read in full."""
+    given = list(listed(against))
+    folders = dict.fromkeys(folder.resolve() for folder in map(library_at, given) if folder)
+    loose = read_all([each for each in given if not library_at(each)], names, pool, "Reading sources")
+    unread = {source.name: "; ".join(source.warnings) for source in loose if source.status != "checked"}
+    readable = [source for source in loose if source.status != "unreadable"]
+    collections: list[Collection] = [Loose(readable)] if readable else []
+    for folder in folders:
+        open_library(folder, create=False)
+        collections.append(Stored(folder))
+        with transaction(folder) as catalogue:
+            unread |= {held.name: "; ".join(held.warnings) for held in catalogue.partly_read()}
+    sources = Sources(collections, checked)
+    if given and not sources:
+        causes = [f"{name}: {cause}" for name, cause in unread.items()]
+        causes += [f"{folder}: the library is empty" for folder in folders]
+        more = f" (and {len(causes) - 1} more)" if causes[1:] else ""
+        raise InputError(f"there is no source to check against: {causes[0]}{more}")
+    return sources, unread
+
+
+def _new_names(collections: Sequence[Collection], checked: Sequence[Document]) -> dict[tuple[int, str], str]:
+    """A library's document that has the name of another gets the library's name in front of its own."""
+    first = Loose(checked)
+    new: dict[tuple[int, str], str] = {}
+    for place, library in enumerate(collections):
+        if not isinstance(library, Stored):
+            continue
+        for earlier in (first, *collections[:place]):
+            for name in library.names_of(map(key_of, earlier.names())):
+                held, other = library.document(name), earlier.document(name)
+                if held and other and not _is_interchangeable(other, held, earlier is first):
+                    choices = (f"{library.folder.name}{f' ({n})' if n > 1 else ''}/{name}" for n in count(1))
+                    new[place, name] = next(
+                        choice
+                        for choice in choices
+                        if choice not in new.values()
+                        and not any(each.document(choice) for each in (first, *collections))
+                    )
+    return new
+
+
+def _is_interchangeable(other: Document, held: Document, is_checked: bool) -> bool:
+    """An earlier draft may go by the checked document's name. Two sources must hold the same text."""
+    return is_same_document(other, held) and (is_checked or other.text == held.text)
