@@ -99,11 +99,12 @@ class Text:
         return self._derived[make]
 
 
-def analyse(document: Document) -> Text:
+def analyse(document: Document, language: str | None = None) -> Text:
+    """Split and fold a document. Each sentence's language is identified, unless one is given for them all."""
     roles = roles_of(document.text)
     words = split_words(document.text, roles)
     sentences = split_sentences(words, roles)
-    languages = identify(words, sentences)
+    languages = [language] * len(sentences.spans) if language else identify(words, sentences)
     runs = _runs(languages, sentences.bounds)
     parts = [entries(code).of(words.strings[run.start : run.end]) for code, run in runs]
     records = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, ENTRY), *parts])
