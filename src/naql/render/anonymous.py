@@ -1,6 +1,7 @@
 """A copy of a report that is fit to hand to the author of one document."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from naql.core.report import DocumentReport, Report
@@ -18,13 +19,13 @@ def anonymised(report: Report, document: DocumentReport) -> Report:
         for passage in document.passages
     )
     others = {
-        *numbered,
         *document.left_out,
         *report.unread_sources,
         *(other.name for other in report.documents),
         *(name for passage in document.passages for name in passage.also_in),
-    } - {document.name}
-    warnings = tuple(_without_names(warning, others, document.name) for warning in document.warnings)
+    }
+    aliases = dict.fromkeys(others, "another document") | numbered | {document.name: document.name}
+    warnings = tuple(without_names(warning, aliases) for warning in document.warnings)
     # The report's own warnings speak of other files, by name and by path.
     unread = len(report.unread_sources)
     return Report(
@@ -34,9 +35,10 @@ def anonymised(report: Report, document: DocumentReport) -> Report:
     )
 
 
-def _without_names(warning: str, names: set[str], own_name: str) -> str:
-    present = sorted((name for name in (*names, own_name) if name in warning), key=len, reverse=True)
+def without_names(warning: str, aliases: Mapping[str, str]) -> str:
+    present = sorted((name for name in aliases if name in warning), key=len, reverse=True)
     if not present:
         return warning
-    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, present))})(?!\w)"
-    return re.sub(pattern, lambda match: own_name if match[0] == own_name else "another document", warning)
+    return re.sub(
+        rf"(?<!\w)(?:{'|'.join(map(re.escape, present))})(?!\w)", lambda name: aliases[name[0]], warning
+    )

@@ -50,7 +50,7 @@ class _Screen:
             yield from self.lines(f"{document.name}: could not be read, so it was not checked", style=_BOLD)
         else:
             part = " of the part that could be read" if document.status == "partly-read" else ""
-            facts = wording.extent(document)
+            facts = wording.extent(document.words, document.language)
             yield from self.lines(
                 f"{document.name}: {percent(document.similarity)} similarity{part} ({facts})", style=_BOLD
             )

@@ -34,9 +34,8 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def extent(document: DocumentReport) -> str:
-    words = counted(document.words, "word")
-    return f"{words} of {language(document.language).name}" if document.language in CODES else words
+def extent(words: int, code: str) -> str:
+    return counted(words, "word") + (f" of {language(code).name}" if code in CODES else "")
 
 
 def kind_label(passage: Passage) -> str:

@@ -13,13 +13,12 @@ from naql.render.anonymous import anonymised
 from naql.render.data import report_json
 from naql.render.filenames import file_names
 from naql.render.gradebook import COLUMNS, report_csv
-from naql.render.html.pages import html_files, notebook_html, report_html
+from naql.render.html.pages import html_files, report_html
+from naql.render.html.pages import notebook_html as notebook_html
 from naql.render.pan import detections_xml
 from naql.render.terminal import HEADING, report_text
 
-__all__ = ["check_destination", "encoded", "notebook_html", "render", "write_file", "write_report"]
-
-_FOLDER_FORMATS = ("html", "pan")
+FOLDER_FORMATS = ("html", "pan")
 _ONE_FILE: dict[Format, Callable[[Report], str]] = {
     "text": report_text,
     "json": report_json,
@@ -34,17 +33,29 @@ _OUR_OPENING = re.compile(
 def write_report(report: Report, format: Format, out: Path | None, anonymous: bool = False) -> list[Path]:
     """Write to `out`, or else to standard output. Returns the files written, the one to open first."""
     check_destination(format, out)
-    if out and format in _FOLDER_FORMATS:
-        return _write_folder(report, format, out, anonymous)
-    if anonymous:
-        report = _anonymised_whole(report)
     if out is None:
-        _print(_for_terminal(report) if format == "text" else render(report, format))
+        shown = _anonymised_whole(report) if anonymous else report
+        _print(_for_terminal(shown) if format == "text" else render(shown, format))
         return []
-    content = render(report, format)
+    if format not in FOLDER_FORMATS:
+        write_file(out, file_content(report, format, anonymous))
+        return [out]
+    paths = []
+    for name, content in folder_files(report, format, anonymous):
+        paths.append(out / name)
+        write_file(paths[-1], content)
+    return paths
+
+
+def file_content(report: Report, format: Format, anonymous: bool) -> str:
+    content = render(_anonymised_whole(report) if anonymous else report, format)
     # Excel reads a CSV file as UTF-8 only after a byte order mark.
-    write_file(out, f"\ufeff{content}" if format == "csv" and not content.isascii() else content)
-    return [out]
+    return f"\ufeff{content}" if format == "csv" and not content.isascii() else content
+
+
+def folder_files(report: Report, format: Format, anonymous: bool) -> Iterator[tuple[str, str]]:
+    """Each file's name and content."""
+    return (html_files if format == "html" else _pan_files)(report, anonymous)
 
 
 def render(report: Report, format: Format) -> str:
@@ -56,7 +67,7 @@ def check_destination(format: Format, out: Path | None) -> None:
     """Refuse what `write_report` would refuse, so that a caller can ask before a long check."""
     if format not in FORMATS:
         raise InputError(f"unknown format '{format}': choose from {', '.join(FORMATS)}")
-    if format not in _FOLDER_FORMATS:
+    if format not in FOLDER_FORMATS:
         if out:
             _check_replaceable(out)
     elif out is None:
@@ -92,14 +103,6 @@ def _check_replaceable(path: Path) -> None:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from error
     if opening and not _OUR_OPENING.match(opening):
         raise InputError(f"{path}: exists and is not a naql report, so it was kept: choose another --out")
-
-
-def _write_folder(report: Report, format: Format, folder: Path, anonymous: bool) -> list[Path]:
-    paths = []
-    for name, content in (html_files if format == "html" else _pan_files)(report, anonymous):
-        paths.append(folder / name)
-        write_file(paths[-1], content)
-    return paths
 
 
 def _pan_files(report: Report, anonymous: bool) -> Iterator[tuple[str, str]]:

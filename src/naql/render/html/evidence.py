@@ -18,7 +18,7 @@ from naql.render.html.environment import environment
 from naql.render.html.markup import Wrap, paragraphs
 
 
-class Review(NamedTuple):
+class ReviewLink(NamedTuple):
     """Where the web app keeps a reader's dismissals, and the indexes of the passages dismissed so far."""
 
     url: str
@@ -88,7 +88,10 @@ class Match:
 
 
 def evidence_page(
-    report: Report, document: DocumentReport, overview_url: str | None = None, review: Review | None = None
+    report: Report,
+    document: DocumentReport,
+    overview_url: str | None = None,
+    review: ReviewLink | None = None,
 ) -> str:
     sources = _listed_sources(document, wording.named_sources(document, report.settings))
     matches = [

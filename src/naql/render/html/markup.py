@@ -1,6 +1,6 @@
 """Text as HTML paragraphs, with stretches of it wrapped in tags.
 
-Each paragraph holds exactly its characters and says where it starts, so that the page's script can find any offset.
+Each paragraph holds exactly its characters and says where it starts, so the script can find any offset.
 """
 
 import re
@@ -97,7 +97,7 @@ def _joined_lines(lines: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
 
 
 def _script_attributes(paragraph: str, code: str) -> str:
-    """Most words decide the direction. dir="auto" would turn an Urdu paragraph that opens with "BBC" around."""
+    """Most words decide the direction. dir="auto" would flip an Urdu paragraph that opens with "BBC"."""
     leftward, rightward = (len(words.findall(paragraph, 0, 600)) for words in _DIRECTIONS)
     usual = language(code).rtl
     is_rtl = usual if leftward == rightward else leftward > rightward

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from naql.core.report import DocumentReport, Report
 from naql.render.html.environment import environment
@@ -30,7 +30,7 @@ def overview_page(report: Report, urls: Mapping[str, str]) -> str:
     return template.render(overview_context(report, urls))
 
 
-def overview_context(report: Report, urls: Mapping[str, str]) -> dict[str, object]:
+def overview_context(report: Report, urls: Mapping[str, str]) -> dict[str, Any]:
     """What the template ranking.html needs."""
     documents = {document.name: document for document in report.documents}
     users = Counter(source.name for each in report.documents for source in each.sources if source.share)
