@@ -8,7 +8,7 @@ import os
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, Any
@@ -33,7 +33,9 @@ _UTF8_FLAG = 0x800
 class Names:
     """Hands out names. Share one between calls so that no two of their documents get the same."""
 
-    def __init__(self) -> None:
+    def __init__(self, taken: Container[str] = ()) -> None:
+        """`taken` holds names that are in use elsewhere, as in a library."""
+        self._elsewhere = taken
         self._given: dict[str, str] = {}
         self._taken: set[str] = set()
         self._repeats: Counter[str] = Counter()
@@ -42,7 +44,8 @@ class Names:
         """Its own name if free; else that name behind enough of its folders, or with a number."""
         if entry.origin in self._given:
             return self._given[entry.origin]
-        name = next(name for name in self._choices(entry) if name not in self._taken)
+        free = (name for name in self._choices(entry) if name not in self._taken)
+        name = next(name for name in free if name not in self._elsewhere)
         self._taken.add(name)
         if entry.origin:
             self._given[entry.origin] = name

@@ -27,7 +27,7 @@ _UNSUPPORTED = {
     ".inp": "an InPage file. Export its text as Unicode",
     ".ppt .pptx .odp .key": "a presentation. Export it as PDF",
     ".xls .xlsx .ods .numbers": "a spreadsheet. Save it as CSV or PDF",
-    ".png .jpg .jpeg .gif .tif .tiff .bmp .webp .heic .svg": "a picture. Save it as PDF to have it read by OCR",
+    ".png .jpg .jpeg .gif .tif .tiff .bmp .webp .heic .svg": "a picture. Save it as PDF for OCR",
     ".rar .7z .tar .tgz .gz .xz .bz2": "an archive other than zip. Unpack it first",
     ".gdoc .url .lnk .webloc": "a link to a document, not the document. Download it as DOCX",
     ".ps .djvu .mobi .azw3 .xps .mht .mhtml .fodt": "a document format that naql lacks. Convert it to PDF",

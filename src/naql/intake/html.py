@@ -12,10 +12,12 @@ from naql.intake.draft import TINY_POINTS, UNKNOWN_FILL, Concealment, Draft, ble
 from naql.intake.measures import points
 from naql.intake.package import Element
 
-_BLOCKS = frozenset(
-    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure "  # noqa: SIM905
-    "footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th tr ul".split()
-)
+_BLOCKS = frozenset({
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl",
+    "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header",
+    "hr", "legend", "li", "main", "nav", "ol", "option", "p", "pre", "section", "summary", "table", "td",
+    "th", "tr", "ul",
+})  # fmt: skip
 _UNSHOWN = frozenset({"title", "script", "style", "template", "noscript", "del", "rt", "rp", "annotation"})
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _SIMPLE_SELECTOR = re.compile(r"\w*(?:[.#][\w-]+)?")

@@ -31,6 +31,9 @@ _LANGUAGES_OF_SCRIPT = {
 _SURE_OF_SCRIPT = 5.0
 _HOPELESS_CONFIDENCE = 48.0
 _UPRIGHT, _ANY_WAY_UP, _SCRIPT_ONLY = "3", "1", "0"
+_TABLE_OF_WORDS = ("-c", "tessedit_create_tsv=1")
+# Tesseract takes a line of joined letters with many dots for noise, and drops it without a word.
+_KEEP_EVERY_LINE = ("-c", "textord_noise_rejrows=0", "-c", "textord_noise_rejwords=0")
 
 
 class Image(NamedTuple):
@@ -120,7 +123,7 @@ def _script(image: Image) -> tuple[str, bool]:
 
 
 def _read(image: Image, code: str, layout: str) -> Reading:
-    table = _on_image(image, _MODELS[code], layout, "-c", "tessedit_create_tsv=1")
+    table = _on_image(image, _MODELS[code], layout, *_TABLE_OF_WORDS, *_KEEP_EVERY_LINE)
     rows = [row for line in table.splitlines()[1:] if len(row := line.split("\t")) == 12]
     words = [row for row in rows if row[0] == "5" and row[11].strip()]
     if not words:
@@ -134,7 +137,7 @@ def _read(image: Image, code: str, layout: str) -> Reading:
 
 
 def _lines(words: list[list[str]], scale: float, height: float) -> Iterator[Line]:
-    """The columns are level, page, block, paragraph, line, word, left, top, width, height, confidence, text."""
+    """Columns: level, page, block, paragraph, line, word, left, top, width, height, confidence, text."""
     for _, grouped in groupby(words, key=lambda word: word[2:5]):
         line = list(grouped)
         boxes = [[int(value) * scale for value in word[6:10]] for word in line]

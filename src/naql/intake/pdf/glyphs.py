@@ -46,10 +46,22 @@ class _Label:
         return id(self.section)
 
 
+def _letters(glyph: GlyphObject) -> str:
+    """playa gives a glyph that the font's map lacks its code for a character."""
+    text, known = glyph.text or "", glyph.font.tounicode
+    if known and text == chr(glyph.cid):
+        is_listed = any(
+            glyph.cid.bit_length() <= 8 * size and glyph.cid.to_bytes(size) in known.bytes2unicode
+            for size in known.code_lengths
+        )
+        return text if is_listed else ""
+    return text.replace("\0", "")
+
+
 def _piece(glyph: GlyphObject) -> Piece:
     a, b, c, d, x, y = glyph.matrix
     scale = math.hypot(a, b) or 1.0
     along, across = (x * a + y * b) / scale, (y * a - x * b) / scale
     width = math.hypot(*glyph.displacement)
-    text = (glyph.text or "").replace("\0", "") or ("\ufffd" if width else "")
+    text = _letters(glyph) or ("\ufffd" if width else "")
     return Piece(text, along, along + width, across, math.hypot(c, d))

@@ -87,7 +87,7 @@ def _leaves_line(piece: Piece, base: Piece, edge: float) -> bool:
 
 
 def _left_to_right(row: list[Piece]) -> list[Piece]:
-    """Some programs draw a right-to-left line run by run from the right. Within a run, drawing order holds."""
+    """Some programs draw a right-to-left line run by run from the right. A run keeps its order."""
     runs: list[tuple[float, list[Piece]]] = []
     for piece in row:
         is_base = piece.right > piece.left

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from naql.intake.pdf.lines import Line, Page
 
@@ -39,7 +40,7 @@ def without_running_lines(pages: list[Page]) -> list[Page]:
 def _outermost(page: Page, top: bool) -> list[Line]:
     """The lines in a margin, from the edge inwards, as far as white space parts them from the body."""
     lines = sorted(page.lines, key=lambda line: line.y, reverse=top)
-    steps = [abs(line.y - inner.y) for line, inner in zip(lines, lines[1:], strict=False)]
+    steps = [abs(line.y - inner.y) for line, inner in pairwise(lines)]
     pitch = sorted(steps)[len(steps) // 2] if len(steps) > 2 else 0.0
     count = 0
     for index, line in enumerate(lines[:_DEEPEST]):

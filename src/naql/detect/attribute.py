@@ -1,0 +1,198 @@
+"""Says of each passage whether it is quoted, cited, part of a bibliography or the template's text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from naql.core.arrays import Bools, Ints
+from naql.core.document import Document, Span
+from naql.core.passage import Attribution, Link, Passage
+from naql.detect.attribute_quotes import SourceMarks, block_quotations, marked_quotations
+from naql.detect.attribute_references import bibliography, is_cited
+from naql.text.analysis import Text, analyse
+
+_LABELS: tuple[Attribution, ...] = ("none", "quoted", "bibliography", "template")
+_NONE, _QUOTED, _BIBLIOGRAPHY, _TEMPLATE = range(4)
+
+_TEMPLATE_GRAM = 4
+_SHORTEST_TEMPLATE_RUN = 8
+_SHORTEST_PART = 4
+_FEWEST_WORDS_THAT_COUNT = 8
+"""Around a quotation, fewer shared words than this are its frame, such as "the minister said on Monday"."""
+_UNMATCHED_WORDS_IN_QUOTATION = 25
+
+
+def attribute(text: Text, passages: Sequence[Passage], templates: Sequence[Text] = ()) -> list[Passage]:
+    """The passages with their attribution, split where it changes within one."""
+    if not passages:
+        return []
+    labels = np.zeros(len(text), np.int8)
+    for block in block_quotations(text):
+        labels[slice(*text.words_in(block))] = _QUOTED
+    for entry in bibliography(text):
+        labels[slice(*entry)] = _BIBLIOGRAPHY
+    labels[_in_templates(text, templates)] = _TEMPLATE
+    quotations = np.array(list(_credible_quotations(text, passages)), np.int64).reshape(-1, 2)
+    attributed = []
+    for passage in passages:
+        touching = quotations[(quotations[:, 0] < passage.end) & (quotations[:, 1] > passage.start)]
+        own = _passage_labels(text, passage, labels, [Span(*row) for row in touching.tolist()])
+        if passage.kind == "translation" and _translates_template(passage, templates):
+            own[:] = _TEMPLATE
+        for part in _split(text, passage, own):
+            cited = part.attribution == "none" and part.words and is_cited(part, text)
+            attributed.append(replace(part, attribution="cited") if cited else part)
+    return attributed
+
+
+def quotation_warning(text: Text, passages: Sequence[Passage]) -> str | None:
+    """Quotations add nothing to the similarity, so a low figure could hide an essay that is little else."""
+    share = sum(passage.words for passage in passages if passage.attribution == "quoted") / max(1, len(text))
+    if share <= 0.5:
+        return None
+    return f"it is mostly quotation: {share:.0%} of its words are quoted from sources, and are not counted"
+
+
+def _credible_quotations(text: Text, passages: Sequence[Passage]) -> Iterator[Span]:
+    """Two stray marks may happen to pair up around a copy. True ones lie close around what they quote."""
+    is_matched = np.zeros(len(text), bool)
+    for passage in passages:
+        is_matched[slice(*text.words_in(passage.span))] = True
+    matched_before = np.concatenate([[0], is_matched.cumsum()])
+    for quotation in marked_quotations(text):
+        words = text.words_in(quotation)
+        matched = matched_before[words.end] - matched_before[words.start]
+        first, last = text.paragraph_bounds.searchsorted([words.start, words.end - 1], side="right")
+        if first == last:
+            is_close = words.length - matched <= max(matched, _UNMATCHED_WORDS_IN_QUOTATION)
+        else:
+            is_close = matched >= 0.85 * words.length
+        if matched and is_close:
+            yield quotation
+
+
+def _passage_labels(text: Text, passage: Passage, labels: Ints, quotations: list[Span]) -> Ints:
+    words = text.words_in(passage.span)
+    own = labels[slice(*words)].copy()
+    marked, by_writer = np.zeros(len(own), bool), np.zeros(len(own), bool)
+    source_marks = SourceMarks(passage) if quotations else None
+    for quotation in quotations:
+        start, end = (max(0, bound - words.start) for bound in text.words_in(quotation))
+        marked[start:end] = True
+        if source_marks and not source_marks.explain(quotation, text):
+            by_writer[start:end] = True
+    is_open = own == _NONE
+    # A speaker's words that the source also quotes are a quotation, unless its narration came with them.
+    bare = np.count_nonzero(is_open & ~marked)
+    is_all_quotation = bare < _FEWEST_WORDS_THAT_COUNT and bare < 0.35 * is_open.sum()
+    own[is_open & (True if is_all_quotation else by_writer)] = _QUOTED
+    return _without_slivers(own)
+
+
+def _runs(labels: Ints | Bools) -> list[Span]:
+    bounds = [0, *(np.flatnonzero(labels[1:] != labels[:-1]) + 1).tolist(), len(labels)]
+    return [Span(start, end) for start, end in pairwise(bounds) if start < end]
+
+
+def _without_slivers(labels: Ints) -> Ints:
+    """Give a few stray words the label of their neighbours, so that they make no passage of their own."""
+    for run in _runs(labels):
+        if run.length < min(_SHORTEST_PART, len(labels)) and labels[run.start] != _NONE:
+            labels[slice(*run)] = _NONE
+    is_negligible = np.count_nonzero(labels == _NONE) < _FEWEST_WORDS_THAT_COUNT
+    for run in _runs(labels):
+        is_sliver = is_negligible or run.length < _SHORTEST_PART
+        if is_sliver and run.length < len(labels) and labels[run.start] == _NONE:
+            labels[slice(*run)] = labels[run.start - 1 if run.start else run.end]
+    return labels
+
+
+def _grams(text: Text) -> Ints:
+    count = max(0, len(text) - _TEMPLATE_GRAM + 1)
+    grams = np.zeros(count, np.int64)
+    for offset in range(_TEMPLATE_GRAM):
+        grams = grams * 1_000_003 + text.forms[offset : offset + count]
+    return grams
+
+
+def _in_templates(text: Text, templates: Sequence[Text]) -> Bools:
+    """Words in a run that a template has too. A blank that the writer filled in does not end the run."""
+    inside = np.zeros(len(text), bool)
+    for template in templates:
+        firsts = np.flatnonzero(np.isin(text.derived(_grams), template.derived(_grams)))
+        shortest = min(_SHORTEST_TEMPLATE_RUN, len(template))
+        for run in np.split(firsts, np.flatnonzero(np.diff(firsts) > _TEMPLATE_GRAM + _SHORTEST_PART) + 1):
+            if len(run) + _TEMPLATE_GRAM - 1 >= shortest and len(run):
+                inside[run[0] : run[-1] + _TEMPLATE_GRAM] = True
+    return inside
+
+
+def _translates_template(passage: Passage, templates: Sequence[Text]) -> bool:
+    if not templates:
+        return False
+    inside = _in_templates(analyse(Document("", passage.source_text)), templates)
+    return bool(inside.sum() > 0.8 * len(inside))
+
+
+def _split(text: Text, passage: Passage, labels: Ints) -> Iterator[Passage]:
+    runs = _runs(labels)
+    if len(runs) < 2:
+        yield replace(passage, attribution=_LABELS[labels[0]]) if runs else passage
+        return
+    first = text.words_in(passage.span).start
+    for run in runs:
+        start, end = text.characters_of(Span(first + run.start, first + run.end))
+        span = Span(start if run.start else passage.start, end if run.end < len(labels) else passage.end)
+        part = _trimmed(passage, span, _source_span(passage, span))
+        page = text.document.page_at(span.start)
+        yield replace(part, attribution=_LABELS[labels[run.start]], words=run.length, page=page)
+
+
+def _source_span(passage: Passage, span: Span) -> Span:
+    """Where the part's words or sentences lead; failing those, the same share of the source."""
+    words = [link for link in passage.links if span.start <= link.start < span.end]
+    sentences = [link for link in passage.sentences if span.overlap(Span(link.start, link.end))]
+    links = (sentences or words) if passage.kind == "translation" else (words or sentences)
+    if links:
+        start, end = min(link.source_start for link in links), max(link.source_end for link in links)
+    else:
+        scale = passage.source_span.length / passage.span.length
+        start, end = (passage.source_start + round((offset - passage.start) * scale) for offset in span)
+    if passage.kind == "verbatim":
+        start = passage.source_start if span.start == passage.start else start
+        end = passage.source_end if span.end == passage.end else end
+    return Span(max(start, passage.source_start), min(end, passage.source_end))
+
+
+def _trimmed(passage: Passage, span: Span, source_span: Span) -> Passage:
+    start, end = (offset - passage.source_start for offset in source_span)
+    reach = max(len(passage.source_before), len(passage.source_after), 300)
+    return replace(
+        passage,
+        start=span.start,
+        end=span.end,
+        text=passage.text[span.start - passage.start : span.end - passage.start],
+        source_start=source_span.start,
+        source_end=source_span.end,
+        source_text=passage.source_text[start:end],
+        source_before=(passage.source_before + passage.source_text[max(0, start - reach) : start])[-reach:],
+        source_after=(passage.source_text[end : end + reach] + passage.source_after)[:reach],
+        sentences=_clipped(passage.sentences, span, source_span),
+        links=_clipped(passage.links, span, source_span),
+    )
+
+
+def _clipped(links: tuple[Link, ...], span: Span, source_span: Span) -> tuple[Link, ...]:
+    return tuple(
+        Link(
+            max(link.start, span.start),
+            min(link.end, span.end),
+            max(link.source_start, source_span.start),
+            min(link.source_end, source_span.end),
+        )
+        for link in links
+        if span.overlap(Span(link.start, link.end))
+        and source_span.overlap(Span(link.source_start, link.source_end))
+    )
