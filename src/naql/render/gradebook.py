@@ -33,9 +33,9 @@ def report_csv(report: Report) -> str:
 
 def _row(document: DocumentReport, report: Report) -> dict[str, str | float]:
     row: dict[str, str | float] = {
-        "name": _as_text(document.name),
+        "name": as_text(document.name),
         "status": document.status,
-        "warnings": _as_text(" | ".join(document.warnings + report.warnings)),
+        "warnings": as_text(" | ".join(document.warnings + report.warnings)),
     }
     if document.similarity is None:
         return row
@@ -51,10 +51,10 @@ def _row(document: DocumentReport, report: Report) -> dict[str, str | float]:
         row[kind] = round(document.share_of(kind), 4)
     if passages:
         top = document.sources[0]
-        row |= {"top_source": _as_text(top.name), "top_source_share": round(top.share, 4)}
+        row |= {"top_source": as_text(top.name), "top_source_share": round(top.share, 4)}
     return row
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """Stop a spreadsheet from running the cell as a formula."""
     return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) or cell[:1] in ("\t", "\r") else cell
