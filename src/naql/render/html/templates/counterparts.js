@@ -30,8 +30,11 @@ function drawThreads(pairs) {
     .map((pair) => pair.map((range) => range.getBoundingClientRect()))
     .filter((boxes) => boxes.every((box) => box.width && box.top > view.top && box.bottom < view.bottom))
     .map(([own, theirs]) => {
-      const middle = (own.right + theirs.left) / 2;
-      return `M${own.right} ${own.bottom}C${middle} ${own.bottom} ${middle} ${theirs.bottom} ${theirs.left} ${theirs.bottom}`;
+      // It runs between the lines of text, and bends only in the gutter.
+      const [from, to] = [own.top - 1, theirs.top - 1];
+      const [left, right] = [view.right - 28, view.right + 36];
+      const middle = (left + right) / 2;
+      return `M${own.left} ${from}H${left}C${middle} ${from} ${middle} ${to} ${right} ${to}H${theirs.right}`;
     });
   $("#thread path").setAttribute("d", curves.join(""));
 }
