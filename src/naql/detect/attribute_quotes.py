@@ -31,7 +31,7 @@ class _Mark(NamedTuple):
 
 @cache
 def _pairs() -> frozenset[tuple[str, str]]:
-    """Those of every language, since writers mix them; and straight with curly, as autocorrect leaves them."""
+    """Every language's, since writers mix them; and straight with curly, as autocorrect leaves them."""
     listed = {pair for code in (*CODES, UNKNOWN) for pair in language(code).quotes}
     mixed = {(first, second) for first in _DOUBLE for second in _DOUBLE}
     return frozenset(

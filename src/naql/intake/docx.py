@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from functools import cache
 
 from naql.core.document import Document
-from naql.intake.draft import QUOTE_STYLE, TINY_POINTS, UNKNOWN_FILL, Concealment, Draft, blends_in, note_mark
+from naql.intake.draft import (
+    QUOTE_STYLE,
+    TINY_POINTS,
+    UNKNOWN_FILL,
+    Concealment,
+    Draft,
+    blends_in,
+    note_mark,
+    raised,
+)
 from naql.intake.package import Element, Package, attributes, local_name
 
 Properties = dict[str, dict[str, str]]
@@ -145,7 +154,7 @@ class _Reader:
     def _end_paragraph(self, layout: Properties) -> None:
         style = _value(layout, "name") or _value(layout, "pStyle") or ""
         margins = layout.get("ind", {})
-        listed = "numPr" in layout or "hanging" in margins or "list" in style.lower()
+        listed = "numPr" in layout or _number(margins.get("hanging")) or "list" in style.lower()
         twips = 0 if listed else _number(margins.get("left") or margins.get("start"))
         self.draft.end_paragraph(quoted=bool(QUOTE_STYLE.search(style)), indent=twips / 20)
 
@@ -153,14 +162,16 @@ class _Reader:
         """Write a run, and give back the text boxes that are anchored in it."""
         boxes: list[Element] = []
         concealment = _concealment(inherited, background) if inherited else None
+        is_raised = False
         for child in run:
             name = local_name(child)
             if name == "t":
-                self.draft.write(child.text or "", concealment)
+                self.draft.write(raised(child.text or "") if is_raised else child.text or "", concealment)
             elif name == "rPr":
                 own = _properties(child)
                 look = inherited | self._inherited(_value(own, "rStyle"), "rPr") | own
                 concealment = _concealment(look, background)
+                is_raised = _value(look, "vertAlign") == "superscript"
             elif name in _CHARACTERS:
                 self.draft.write(_CHARACTERS[name], concealment)
             elif name in ("footnoteReference", "endnoteReference"):

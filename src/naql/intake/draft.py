@@ -17,10 +17,16 @@ UNKNOWN_FILL = "unknown"
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_DETAIL = 200
+_LONGEST_HEADING = 80
 
 
 def note_mark(number: int) -> str:
     return str(number).translate(_SUPERSCRIPTS)
+
+
+def raised(text: str) -> str:
+    """A small raised number is a note's mark, and no part of the word before it."""
+    return text.translate(_SUPERSCRIPTS) if re.fullmatch(r"[\d,– -]+", text) else text
 
 
 def blends_in(colour: str | None, background: str | None) -> bool:
@@ -74,7 +80,9 @@ class Draft:
     def document(self) -> Document:
         self.end_paragraph()
         text = "".join(self._parts).rstrip()
-        quotes = (Span(start, min(end, len(text))) for start, end in sorted(self._quotes + self._set_in()))
+        quotes = (
+            Span(start, min(end, len(text))) for start, end in sorted(self._quotes + self._set_in(text))
+        )
         disguises = (
             _disguise(min(place, len(text)), how, "".join(runs).strip())
             for place, how, runs in self._concealed
@@ -99,15 +107,26 @@ class Draft:
         if text and leaves_gap and self._parts and not self._parts[-1][-1].isspace():
             self._append(" ")
 
-    def _set_in(self) -> list[Span]:
-        """Paragraphs indented beyond the body, which is the margin that most of the text has."""
+    def _set_in(self, text: str) -> list[Span]:
+        """Paragraphs indented beyond the body that follow some of it, as an abstract does not."""
+        quotes = []
+        margin, may_quote = self._body_margin(), False
+        for span, indent in self._indents:
+            if indent < margin + QUOTE_INDENT_POINTS:
+                may_quote = span.length > _LONGEST_HEADING or span.of(text).rstrip().endswith((":", ",", "."))
+            elif may_quote:
+                quotes.append(span)
+        return quotes
+
+    def _body_margin(self) -> float:
+        """A quotation may be most of a short essay, so the least margin that a tenth of the text has."""
         covered = 0
         total = sum(span.length for span, _ in self._indents)
-        for span, body in sorted(self._indents, key=lambda entry: entry[1]):
+        for span, indent in sorted(self._indents, key=lambda entry: entry[1]):
             covered += span.length
-            if 2 * covered >= total:
-                return [span for span, indent in self._indents if indent >= body + QUOTE_INDENT_POINTS]
-        return []
+            if 10 * covered >= total:
+                return indent
+        return 0.0
 
 
 def _disguise(place: int, how: Concealment, text: str) -> Disguise:

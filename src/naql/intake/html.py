@@ -137,6 +137,8 @@ class _Writer:
             concealment = "tiny" if points(style["font-size"], default=12) <= TINY_POINTS else None
         fill = style.get("background-color") or style.get("background") or style.get("background-image")
         margin = max(points(style.get(side)) for side in ("margin-left", "padding-left"))
+        if style.get("text-indent", "").startswith("-"):
+            margin = 0.0
         return _Look(
             colour=_colour(style["color"]) if "color" in style else outer.colour,
             background=_colour(fill) if fill and fill not in _NO_FILL else outer.background,

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from itertools import groupby
 from statistics import fmean, median
@@ -16,7 +16,6 @@ from naql.intake.pdf.lines import Line, Page
 
 LANGUAGES = {"en": "eng", "de": "deu", "es": "spa", "ur": "urd", "fa": "fas", "hi": "hin", "bn": "ben"}
 """Tesseract's names for the main languages."""
-RELIABLE_CONFIDENCE = 78.0
 
 _MODELS = LANGUAGES | {
     "fr": "fra", "pt": "por", "it": "ita", "nl": "nld", "pl": "pol", "tr": "tur", "ar": "ara", "mr": "mar",
@@ -28,6 +27,7 @@ _LANGUAGES_OF_SCRIPT = {
     "Greek": "el", "Hebrew": "he", "Tamil": "ta", "Thai": "th", "Hangul": "ko", "Korean": "ko", "Han": "zh",
     "Japanese": "ja",
 }  # fmt: skip
+_RELIABLE_CONFIDENCE = 78.0
 _SURE_OF_SCRIPT = 5.0
 _HOPELESS_CONFIDENCE = 48.0
 _UPRIGHT, _ANY_WAY_UP, _SCRIPT_ONLY = "3", "1", "0"
@@ -49,6 +49,12 @@ class Reading(NamedTuple):
     layout: str = _UPRIGHT
     lacking: tuple[str, ...] = ()
     """Languages that would have been tried, had they been installed."""
+    lost: float = 0.0
+    """The share of the words that lie in hopeless lines."""
+
+    @property
+    def is_reliable(self) -> bool:
+        return self.confidence >= _RELIABLE_CONFIDENCE and self.lost < 0.15
 
 
 class TesseractError(Exception):
@@ -84,7 +90,7 @@ def recognise(image: Image, earlier: Reading | None = None) -> Reading:
     first = (
         _read(image, earlier.language, earlier.layout) if earlier else _read(image, available[0], _UPRIGHT)
     )
-    if first.confidence >= RELIABLE_CONFIDENCE:
+    if first.is_reliable:
         return _in_own_language(image, first, available)
     if earlier and first.confidence >= max(_HOPELESS_CONFIDENCE, earlier.confidence - 10):
         return first._replace(lacking=earlier.lacking)
@@ -95,7 +101,7 @@ def recognise(image: Image, earlier: Reading | None = None) -> Reading:
         for code in wanted:
             if code in available and (code, layout) != (first.language, first.layout):
                 best = max(best, _read(image, code, layout), key=lambda reading: reading.confidence)
-            if best.confidence >= RELIABLE_CONFIDENCE:
+            if best.is_reliable:
                 return _in_own_language(image, best, available)
     lacking = (code for code in wanted if code not in available and (code in LANGUAGES or code == wanted[0]))
     return best._replace(lacking=tuple(lacking))
@@ -123,31 +129,45 @@ def _script(image: Image) -> tuple[str, bool]:
 
 
 def _read(image: Image, code: str, layout: str) -> Reading:
-    table = _on_image(image, _MODELS[code], layout, *_TABLE_OF_WORDS, *_KEEP_EVERY_LINE)
+    """Text in other scripts often has lines of English, but English letters intrude where it has none."""
+    alone = _read_with(image, _MODELS[code], code, layout)
+    is_latin = code in ("en", "de", "es")
+    if is_latin or not 0 < alone.lost < 0.5 or alone.confidence < 60 or "eng" not in installed_languages():
+        return alone
+    mixed = _read_with(image, f"{_MODELS[code]}+eng", code, layout)
+    return mixed if mixed.lost < alone.lost else alone
+
+
+def _read_with(image: Image, models: str, code: str, layout: str) -> Reading:
+    table = _on_image(image, models, layout, *_TABLE_OF_WORDS, *_KEEP_EVERY_LINE)
     rows = [row for line in table.splitlines()[1:] if len(row := line.split("\t")) == 12]
     words = [row for row in rows if row[0] == "5" and row[11].strip()]
     if not words:
         return Reading(Page([], 0.0), language=code)
     scale = 72 / image.dpi
     height = int(rows[0][9]) * scale
-    lines = list(_lines(words, scale, height))
+    grouped = [list(line) for _, line in groupby(words, key=lambda word: word[2:5])]
+    lost = sum(len(line) for line in grouped if len(line) > 3 and _confidence(line) < _HOPELESS_CONFIDENCE)
+    lines = [_line(line, scale, height) for line in grouped]
     size = median(line.size for line in lines)
     page = Page([line._replace(size=size) for line in lines], height)
-    return Reading(page, fmean(float(word[10]) for word in words), code, layout)
+    return Reading(page, _confidence(words), code, layout, lost=lost / len(words))
 
 
-def _lines(words: list[list[str]], scale: float, height: float) -> Iterator[Line]:
+def _confidence(words: list[list[str]]) -> float:
+    return fmean(float(word[10]) for word in words)
+
+
+def _line(words: list[list[str]], scale: float, height: float) -> Line:
     """Columns: level, page, block, paragraph, line, word, left, top, width, height, confidence, text."""
-    for _, grouped in groupby(words, key=lambda word: word[2:5]):
-        line = list(grouped)
-        boxes = [[int(value) * scale for value in word[6:10]] for word in line]
-        yield Line(
-            text=" ".join(word[11] for word in line),
-            left=min(left for left, _, _, _ in boxes),
-            right=max(left + width for left, _, width, _ in boxes),
-            y=height - median(top + tall for _, top, _, tall in boxes),
-            size=max(tall for _, _, _, tall in boxes),
-        )
+    boxes = [[int(value) * scale for value in word[6:10]] for word in words]
+    return Line(
+        text=" ".join(word[11] for word in words),
+        left=min(left for left, _, _, _ in boxes),
+        right=max(left + width for left, _, width, _ in boxes),
+        y=height - median(top + tall for _, top, _, tall in boxes),
+        size=max(1.0, *(tall for _, _, _, tall in boxes)),
+    )
 
 
 def _on_image(image: Image, model: str, layout: str, *options: str) -> str:

@@ -2,13 +2,14 @@
 
 import io
 import zipfile
+from typing import TypeAlias
 
 from lxml import etree
 
 from naql.core.errors import InputError
 from naql.intake import limits
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 def parse_xml(data: bytes) -> Element:

@@ -11,14 +11,12 @@ import pdf_oxide
 from naql.core.errors import InputError
 from naql.intake import limits
 from naql.intake.causes import LOCKED
-from naql.intake.pdf.lines import Line, Page, Piece, assemble
+from naql.intake.pdf.lines import WHITE, Line, Page, Piece, assemble
 
 _SHAPED_SCRIPT = re.compile("[\u0590-\u0dff\ufb1d-\ufdff\ufe70-\ufefc]")
 _FULL_PAGE_CHARACTERS = 400
 _OCR_DPI = 300
 _OCR_PIXELS = 16_000_000
-_PREVIEW_DPI = 72
-_FAINTEST_INK = 24
 
 
 class _OpenPdf:
@@ -69,37 +67,41 @@ def _page(number: int) -> Page:
         _, bottom, _, top = pdf.page_media_box(number)
         spans = sorted(pdf.extract_spans(number), key=lambda span: span.sequence)
     except Exception:
-        return Page([], 0.0, pictured=1.0)
+        return Page([], 0.0, is_broken=True)
     text = "".join(span.text for span in spans)
-    unseen = _unseen(spans, number)
-    lines = _shaped_lines(number, unseen) if _SHAPED_SCRIPT.search(text) else None
-    if lines is None:
-        pieces = [_piece(span, blank=span.sequence in unseen) for span in spans]
-        lines = assemble(pieces, spaces_are_drawn=False)
-    _attach(lines, list(unseen.values()))
-    return Page(lines, abs(top - bottom), _pictured(number) if len(text) < _FULL_PAGE_CHARACTERS else 0.0)
+    lines = None
+    # pdf_oxide is much faster, but misplaces Arabic and Indic clusters, and merges white letters with black.
+    if _SHAPED_SCRIPT.search(text) or any(min(letter.color) > WHITE for letter in pdf.extract_chars(number)):
+        lines = _glyph_lines(number)
+    if not lines:
+        lines = assemble([_piece(span) for span in spans])
+    pictured = _pictured(number) if len(text) < _FULL_PAGE_CHARACTERS else 0.0
+    return Page(
+        lines, abs(top - bottom), pictured, is_broken=not text and not pictured and _is_broken(number)
+    )
 
 
-def _piece(span: Any, blank: bool = False) -> Piece:
+def _piece(span: Any) -> Piece:
     left, y, width, _ = span.bbox
-    return Piece(" " if blank else span.text, left, left + max(width, 0.01), y, span.font_size or 1.0)
+    return Piece(span.text, left, left + max(width, 0.01), y, span.font_size or 1.0)
 
 
-def _shaped_lines(number: int, unseen: dict[int, Piece]) -> list[Line] | None:
-    """pdf_oxide is much faster, but misplaces the clusters of Arabic and Indic scripts."""
+def _glyph_lines(number: int) -> list[Line] | None:
     from naql.intake.pdf import glyphs
 
     with suppress(Exception):
-        pieces = [
-            piece._replace(text=" ") if any(_within(piece, area) for area in unseen.values()) else piece
-            for piece in glyphs.read_pieces(_open[0].for_glyphs, number)
-        ]
+        pieces = list(glyphs.read_pieces(_open[0].for_glyphs, number, _Preview(number).is_blank))
         return assemble(pieces, 20 * sum(piece.text == " " for piece in pieces) > len(pieces))
     return None
 
 
-def _within(piece: Piece, area: Piece) -> bool:
-    return abs(piece.y - area.y) < 1 and area.left <= (piece.left + piece.right) / 2 <= area.right
+def _is_broken(number: int) -> bool:
+    """pdf_oxide gives a page that it cannot decode as a blank one."""
+    from naql.intake.pdf import glyphs
+
+    with suppress(Exception):
+        return glyphs.has_lost_content(_open[0].for_glyphs, number)
+    return False
 
 
 def _pictured(number: int) -> float:
@@ -108,31 +110,23 @@ def _pictured(number: int) -> float:
     return 1.0 if is_outlined else signals["image_area_ratio"]
 
 
-def _unseen(spans: list[Any], number: int) -> dict[int, Piece]:
-    """White text that leaves no mark when the page is drawn. On a dark ground it does."""
-    white = [span for span in spans if min(span.color) > 0.93 and span.text.strip()]
-    pdf = _open[0].pdf
-    if not white or pdf.page_rotation(number):
-        return {}
-    image = pdf.render_pixmap(number, _PREVIEW_DPI)
-    left, _, _, top = pdf.page_crop_box(number) or pdf.page_media_box(number)
-    return {span.sequence: _piece(span) for span in white if _is_blank(image, span.bbox, left, top)}
+class _Preview:
+    """A page drawn at one pixel a point, when first asked about."""
 
+    def __init__(self, number: int) -> None:
+        self._pdf, self._number = _open[0].pdf, number
 
-def _is_blank(image: Any, box: tuple[float, float, float, float], left: float, top: float) -> bool:
-    x, y, width, height = box
-    first = max(0, min(image.width - 1, int(x - left + width / 2 - max(0.0, width / 2 - 2))))
-    last = min(image.width, max(first + 1, int(x - left + width - 1)))
-    row = max(0, min(image.height - 1, int(top - y - height * 0.3)))
-    pixels = image.data[4 * (row * image.width + first) : 4 * (row * image.width + last)]
-    # A neighbour's ink may reach into the box.
-    return sum(value < 255 - _FAINTEST_INK for value in pixels) < 0.3 * len(pixels) * 3 / 4
+    @cached_property
+    def _drawn(self) -> tuple[Any, float, float]:
+        left, _, _, top = self._pdf.page_crop_box(self._number) or self._pdf.page_media_box(self._number)
+        return self._pdf.render_pixmap(self._number, 72), left, top
 
-
-def _attach(lines: list[Line], unseen: list[Piece]) -> None:
-    """Note hidden text on the nearest line."""
-    if unseen and not lines:
-        lines.append(Line(*unseen[0]._replace(text="")))
-    for piece in unseen:
-        at = min(range(len(lines)), key=lambda index: abs(lines[index].y - piece.y))
-        lines[at] = lines[at]._replace(hidden=f"{lines[at].hidden} {piece.text}".strip())
+    def is_blank(self, box: tuple[float, float, float, float]) -> bool:
+        if self._pdf.page_rotation(self._number):
+            return False
+        image, left, top = self._drawn
+        column = max(0, min(image.width - 1, int((box[0] + box[2]) / 2 - left)))
+        rows = range(max(0, int(top - box[3])), min(image.height, int(top - box[1]) + 1))
+        starts = (4 * (row * image.width + column) for row in rows)
+        # A neighbour's ink may reach into the box.
+        return 2 * sum(min(image.data[start : start + 3]) > 255 * WHITE for start in starts) > len(rows)

@@ -6,29 +6,58 @@ its dots are glyphs of their own. The stream has them in sequence, and labels ea
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 import playa
 from playa.content import GlyphObject, TextObject
+from playa.pdftypes import Rect
 from playa.utils import decode_text
 
-from naql.intake.pdf.lines import Piece
+from naql.intake.draft import TINY_POINTS
+from naql.intake.pdf.lines import WHITE, Piece
+
+_FILLED = 0
 
 
 def open_pdf(data: bytes) -> playa.Document:
-    return playa.parse(data, space="page")
+    return playa.parse(data, space="default")
 
 
-def read_pieces(pdf: playa.Document, number: int) -> Iterator[Piece]:
+def read_pieces(pdf: playa.Document, number: int, is_blank: Callable[[Rect], bool]) -> Iterator[Piece]:
+    """`is_blank` tells whether a part of the drawn page is bare paper."""
     for label, texts in groupby(pdf.pages[number].texts, key=_Label):
-        glyphs = [_piece(glyph) for text in texts for glyph in text]
+        glyphs = [piece for text in texts for piece in _pieces(text, is_blank)]
         if label.text is None:
-            yield from (glyph for glyph in glyphs if glyph.size)
-        elif glyphs and glyphs[0].size:
+            yield from glyphs
+        elif glyphs:
             bases = [glyph for glyph in glyphs if glyph.right > glyph.left] or glyphs[:1]
             left, right = min(base.left for base in bases), max(base.right for base in bases)
-            yield Piece(label.text, left, right, min(base.y for base in bases), glyphs[0].size)
+            cluster = Piece(label.text, left, right, min(base.y for base in bases), glyphs[0].size)
+            yield _unseen(cluster) if glyphs[0].hidden else cluster
+
+
+def has_lost_content(pdf: playa.Document, number: int) -> bool:
+    """Whether a page without text names content that is missing, cannot be unpacked, or does set text."""
+    page = pdf.pages[number]
+    streams = list(page.streams)
+    is_missing = bool(page.attrs.get("Contents")) and not streams
+    is_undecoded = any(len(stream.rawdata or b"") > 32 and not stream.buffer for stream in streams)
+    return is_missing or is_undecoded or any(text.chars.strip() for text in page.texts)
+
+
+def _pieces(text: TextObject, is_blank: Callable[[Rect], bool]) -> Iterator[Piece]:
+    colour = text.gstate.ncolor.values
+    is_white = bool(colour) and (max(colour) < 1 - WHITE if len(colour) == 4 else min(colour) > WHITE)
+    # White text shows on a dark ground, and a scan's own text layer is never drawn at all.
+    may_be_unseen = is_white and text.gstate.render_mode == _FILLED
+    for glyph in text:
+        if (piece := _piece(glyph)).size:
+            yield _unseen(piece) if may_be_unseen and is_blank(glyph.bbox) else piece
+
+
+def _unseen(piece: Piece) -> Piece:
+    return piece._replace(text=" " if piece.size > TINY_POINTS else "", hidden=piece.text)
 
 
 class _Label:
@@ -48,7 +77,7 @@ class _Label:
 
 def _letters(glyph: GlyphObject) -> str:
     """playa gives a glyph that the font's map lacks its code for a character."""
-    text, known = glyph.text or "", glyph.font.tounicode
+    text, known = glyph.text or "", getattr(glyph.font, "tounicode", None)
     if known and text == chr(glyph.cid):
         is_listed = any(
             glyph.cid.bit_length() <= 8 * size and glyph.cid.to_bytes(size) in known.bytes2unicode

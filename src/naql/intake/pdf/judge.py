@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 
 from naql.intake.pdf.lines import Page
 from naql.text.folding import fold, tidy
 from naql.text.frequency import frequencies
 from naql.text.scripts import script_of
 
-_FEWEST_WORDS_TO_JUDGE = 12
+_FEWEST_LETTERS_TO_JUDGE = 60
 _CAPTION_CHARACTERS = 300
 _NO_CHARACTER = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -33,22 +33,36 @@ def is_picture(page: Page) -> bool:
 
 
 def is_garbled(text: str) -> bool:
-    words = [word for word in (word.strip(_EDGE_PUNCTUATION) for word in text.split()) if word]
+    words = _words(text)
     lost = len(_NO_CHARACTER.findall(text))
     # A list's bullets and a formula's signs are often private characters, but they stand alone.
     if lost > 10 and lost > 0.25 * sum(map(len, words)):
         return True
-    script = main_script(text)
-    words = [word for word in words if _LETTER.search(word)]
-    if sum(map(len, words)) < 4 * _FEWEST_WORDS_TO_JUDGE:
-        return False
-    if script == "Latin":
-        return _is_garbled_latin(words)
-    if script == "Arabic":
-        return _is_garbled_arabic(words)
-    if script in ("Devanagari", "Bengali"):
-        return _is_garbled_indic(words)
-    return lost > 0.1 * len(words)
+    by_script: defaultdict[str, list[str]] = defaultdict(list)
+    for word in words:
+        by_script[next(filter(None, map(script_of, word)), "")].append(word)
+    main = main_script(text)
+    tests = {"Arabic": _is_garbled_arabic, "Devanagari": _is_garbled_indic, "Bengali": _is_garbled_indic}
+    # Among other scripts, Latin words are mostly addresses and abbreviations.
+    if main == "Latin":
+        tests[main] = _is_garbled_latin
+    elif main not in tests and lost > 0.1 * len(words) + 2:
+        return True
+    return any(
+        test(by_script[script])
+        for script, test in tests.items()
+        if sum(map(len, by_script[script])) >= _FEWEST_LETTERS_TO_JUDGE
+    )
+
+
+def known_letters(text: str) -> float:
+    """How many letters lie in real words: the measure by which to choose between two poor readings."""
+    words = _words(text)
+    return max(_known(words, code) for code in likely_languages(text) or ("en",)) * sum(map(len, words))
+
+
+def _words(text: str) -> list[str]:
+    return [word for written in text.split() if (word := written.strip(_EDGE_PUNCTUATION))]
 
 
 def main_script(text: str) -> str:
@@ -72,7 +86,7 @@ def _is_garbled_latin(words: list[str]) -> bool:
         return False
     # Tables, formulas and program code look odd too, but have real words among them.
     parts = [part for part in re.findall(r"[^\W\d_]+", " ".join(words)) if len(part) > 3]
-    return len(parts) < 0.1 * len(words) or all(_known(parts, code) < 0.2 for code in ("en", "de", "es"))
+    return len(parts) < 0.1 * len(words) or all(_known(parts, code) < 0.12 for code in ("en", "de", "es"))
 
 
 def _unaccented(word: str) -> str:
@@ -83,12 +97,14 @@ def _unaccented(word: str) -> str:
 
 
 def _is_garbled_arabic(words: list[str]) -> bool:
-    words = [word for word in words if not word.isascii()]
     if len(_OTHER_ARABIC_LETTERS.findall("".join(words))) > 0.05 * len(words):
         return False
     # Fragments are short, and nearly every short string is a word: so weigh by length.
     alone = sum(len(word) == 1 and word != "و" for word in words)
-    return alone > 0.12 * len(words) + 2 or all(_known(words, code) < 0.62 for code in ("ur", "fa", "ar"))
+    least_known = 0.7 - 1.2 / len(words) ** 0.5
+    return alone > 0.12 * len(words) + 2 or all(
+        _known(words, code) < least_known for code in ("ur", "fa", "ar")
+    )
 
 
 def _is_garbled_indic(words: list[str]) -> bool:

@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from naql.intake.draft import raised
+
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+WHITE = 0.93
+"""A colour is white if every channel is above this."""
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"\w")
 
@@ -17,6 +21,8 @@ class Piece(NamedTuple):
     right: float
     y: float
     size: float
+    hidden: str = ""
+    """What is drawn here but cannot be seen."""
 
 
 class Line(NamedTuple):
@@ -26,7 +32,6 @@ class Line(NamedTuple):
     y: float
     size: float
     hidden: str = ""
-    """What is drawn in this line but cannot be seen."""
 
 
 class Page(NamedTuple):
@@ -34,6 +39,7 @@ class Page(NamedTuple):
     height: float
     pictured: float = 0.0
     """The share of the page under images; 1 where it has drawings but no text."""
+    is_broken: bool = False
 
     @property
     def text(self) -> str:
@@ -44,23 +50,31 @@ def is_right_to_left(text: str) -> bool:
     return not text.isascii() and 3 * len(RIGHT_TO_LEFT.findall(text)) > len(_LETTER.findall(text))
 
 
-def assemble(pieces: list[Piece], spaces_are_drawn: bool) -> list[Line]:
+def assemble(pieces: list[Piece], spaces_are_drawn: bool = False) -> list[Line]:
     """Where the page draws its spaces, only a wide gap adds one: Nastaliq leaves gaps inside words."""
+    widest_gap = 0.9 if spaces_are_drawn else 0.13
     page_rtl = is_right_to_left("".join(piece.text for piece in pieces))
     lines = []
-    for row in _rows(pieces):
-        inked = [piece for piece in row if piece.text.strip()]
+    for drawn in _rows(pieces):
+        inked = [piece for piece in drawn if (piece.text + piece.hidden).strip()]
         if not inked:
             continue
+        main = max(inked, key=lambda piece: (len(piece.text), piece.size))
         rtl = any(RIGHT_TO_LEFT.search(piece.text) for piece in inked)
-        parts = list(_spaced(_left_to_right(row) if rtl else row, 0.9 if spaces_are_drawn else 0.13))
+        row = [_as_note_mark(piece, main) for piece in drawn]
+        parts = list(_spaced(_left_to_right(row) if rtl else row, widest_gap))
         if rtl:
             parts = _reading_order(parts, page_rtl or is_right_to_left("".join(parts)))
-        main = max(inked, key=lambda piece: (len(piece.text), piece.size))
         left, right = min(piece.left for piece in inked), max(piece.right for piece in inked)
         y = sorted(piece.y for piece in row)[len(row) // 3] if rtl else main.y
-        lines.append(Line(" ".join("".join(parts).split()), left, right, y, main.size))
+        hidden = "".join(piece.hidden or " " for piece in row).strip()
+        lines.append(Line(" ".join("".join(parts).split()), left, right, y, main.size, hidden))
     return lines
+
+
+def _as_note_mark(piece: Piece, main: Piece) -> Piece:
+    is_raised = piece.size < 0.85 * main.size and piece.y > main.y + 0.2 * main.size
+    return piece._replace(text=raised(piece.text)) if is_raised else piece
 
 
 def _rows(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:

@@ -28,7 +28,7 @@ def compose(pages: list[Page]) -> Document:
     placed = [line for number, page in enumerate(pages) for line in _place(page, number)]
     paragraph: list[_Placed] = []
     for current in placed:
-        if paragraph and _parts(paragraph[-1], current):
+        if paragraph and _parts(paragraph, current):
             draft.end_paragraph(indent=_indent(paragraph))
             paragraph = []
         elif paragraph:
@@ -67,7 +67,8 @@ def _place(page: Page, number: int) -> list[_Placed]:
     ]
 
 
-def _parts(previous: _Placed, current: _Placed) -> bool:
+def _parts(paragraph: list[_Placed], current: _Placed) -> bool:
+    previous = paragraph[-1]
     above, below = previous.line, current.line
     if not 0.87 < above.size / below.size < 1.15:
         return True
@@ -79,7 +80,8 @@ def _parts(previous: _Placed, current: _Placed) -> bool:
     has_room = previous.slack > 1.3 * next_word + 2 * above.size
     if not _SENTENCE_END.search(above.text):
         return has_room and previous.slack > 0.5 * (above.right - above.left) and not below.text[:1].islower()
-    is_shifted = current.indent - previous.indent > 0.8 * below.size
+    shift = (current.indent - previous.indent) / below.size
+    is_shifted = shift > 0.8 or (shift < -0.8 and len(paragraph) > 1)
     return has_room or is_shifted or bool(_LIST_MARK.match(below.text))
 
 

@@ -23,6 +23,7 @@ _EXTRACT = "naql.intake.pdf.extract"
 _BATCH = 25
 _WORDS_IN_A_PICTURE = 15
 _GARBLED, _PICTURE = "garbled text", "a picture in place of text"
+_BROKEN = "damaged content. Ask for a new copy"
 
 
 def read(data: bytes) -> Document:
@@ -38,7 +39,7 @@ def read(data: bytes) -> Document:
     warnings = [CUT_SHORT] * is_cut_short + _describe(problems)
     if not warnings:
         return document
-    if not document.text or len(problems) == len(pages) == sum(not page.lines for page in pages):
+    if not document.text:
         return Document(
             "", "", status="unreadable", warnings=tuple(warnings[:1] if is_cut_short else warnings)
         )
@@ -55,11 +56,15 @@ def _read_pages(parser: Parser, data: bytes) -> tuple[list[Page], dict[int, str]
         limits.refuse_above(characters, limits.CHARACTERS, "characters")
     faults = {number: fault for number, page in enumerate(pages) if (fault := _fault(page))}
     readings = _recognise(parser, list(faults)) if faults and ocr.installed_languages() else {}
-    problems = {}
+    problems = {number: _BROKEN for number, page in enumerate(pages) if page.is_broken}
     for number, fault in faults.items():
         pages[number], problem = _settle(pages[number], fault, readings.get(number))
         if problem:
             problems[number] = problem
+    # A few pages may be blank or hold photographs, but then not most of them.
+    wordless = [number for number in faults if number not in problems and not pages[number].lines]
+    if 2 * len(wordless) >= count:
+        problems |= dict.fromkeys(wordless, f"{_PICTURE}, and OCR found no words. Ask for the original file")
     if parser.is_alive:
         parser.call(f"{_EXTRACT}:close_pdf")
     return pages, problems
@@ -102,22 +107,26 @@ def _settle(page: Page, fault: str, reading: ocr.Reading | None) -> tuple[Page, 
             return kept, f"{fault}, and OCR failed. Ask for the original file"
         codes = judge.likely_languages(page.text) or ("ur", "hi", "bn", "fa", "de", "es")
         return kept, f"{fault}. {ocr.remedy(codes)}, or ask for the original file"
-    words = reading.page.text.split()
-    if reading.confidence >= ocr.RELIABLE_CONFIDENCE:
-        layer = set(page.text.split())
-        confirms_layer = sum(word in layer for word in words) > 0.9 * len(words)
-        return page if confirms_layer else reading.page, None
+    words, layer = reading.page.text.split(), set(page.text.split())
+    agreed = sum(word in layer for word in words)
+    if agreed > (0.9 if judge.likely_languages(page.text) else 0.6) * len(words):
+        return page, None
+    if reading.is_reliable and (
+        fault == _PICTURE or 2 * len(reading.page.text) > len(page.text.replace(" ", ""))
+    ):
+        return reading.page, None
     if fault == _PICTURE and len(words) < _WORDS_IN_A_PICTURE + len(page.text.split()):
         return page, None
     if reading.lacking:
         return kept, f"{fault}. {ocr.remedy(reading.lacking)}, or ask for the original file"
     nastaliq = " (it cannot read Nastaliq)" if reading.language == "ur" else ""
-    return reading.page, f"{fault}, and OCR got only part of it{nastaliq}. Ask for the original file"
+    better = max(kept, reading.page, key=lambda choice: judge.known_letters(choice.text))
+    return better, f"{fault}, and OCR got only part of it{nastaliq}. Ask for the original file"
 
 
 def _describe(problems: dict[int, str]) -> list[str]:
     pages = defaultdict(list)
-    for number, problem in problems.items():
+    for number, problem in sorted(problems.items()):
         pages[problem].append(number + 1)
     return [
         f"page {numbers[0]} has {problem}"
