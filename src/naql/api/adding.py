@@ -14,7 +14,7 @@ from naql.core.progress import track
 from naql.core.workers import Workers
 from naql.intake.collect import Names
 from naql.intake.entry import Entry
-from naql.store.catalogue import transaction
+from naql.store.catalogue import Catalogue
 from naql.store.holding import Holding, authors_differ, is_on_disk
 from naql.store.shard import Indexed, in_batches
 from naql.store.writer import Writer, index_documents
@@ -33,18 +33,20 @@ class Added:
 
 
 class Addition:
-    def __init__(self, folder: Path, author: str | None, collection: str | None) -> None:
+    def __init__(
+        self, folder: Path, catalogue: Catalogue, author: str | None, collection: str | None
+    ) -> None:
         self._folder, self._author, self._collection = folder, author, collection
+        self._catalogue = catalogue
         self._now = datetime.now(UTC).isoformat(timespec="seconds")
         self._claimed: set[str] = set()
-        self._names = Names()
+        self._names = Names(taken=self)
         self._waiting: dict[str, tuple[str, Holding | None]] = {}
         self._relabelled: list[Holding] = []
         self._outcomes: dict[str, list[str]] = {field.name: [] for field in fields(Added)}
 
     def __contains__(self, name: object) -> bool:
-        with transaction(self._folder) as catalogue:
-            return name in self._claimed or catalogue.named(str(name)) is not None
+        return name in self._claimed or self._catalogue.named(str(name)) is not None
 
     def run(self, entries: Iterable[Entry], lexical: bool, writer: Writer, pool: Workers) -> Added:
         """Each batch is committed on its own, so a second run goes on from where a killed one stopped."""
@@ -71,8 +73,6 @@ class Addition:
         digest = entry.digest()
         earlier = self._earlier(entry, digest)
         name = earlier.name if earlier else self._names.give(entry)
-        while not earlier and name in self:
-            name = self._names.give(replace(entry, origin=None))
         self._claimed.add(name)
         # OCR may have been installed since a document was partly read.
         if earlier and earlier.digest == digest and earlier.status == "checked":
@@ -88,8 +88,7 @@ class Addition:
     def _earlier(self, entry: Entry, digest: str) -> Holding | None:
         """The version that this one succeeds. A name proves nothing: many students hand in essay.docx."""
         author = self._author or (entry.content.author if isinstance(entry.content, Document) else None)
-        with transaction(self._folder) as catalogue:
-            alike, namesake = catalogue.from_origin(entry.origin), catalogue.named(entry.name)
+        alike, namesake = self._catalogue.from_origin(entry.origin), self._catalogue.named(entry.name)
         in_memory = isinstance(entry.content, Document) and entry.origin is None
         if namesake and (namesake.digest == digest or (in_memory and namesake.origin is None)):
             alike.append(namesake)

@@ -13,7 +13,7 @@ from naql.api.run import fetch_model
 from naql.core.document import Document
 from naql.core.errors import InputError
 from naql.core.workers import workers
-from naql.store.catalogue import FILE_NAME, transaction, vacuum
+from naql.store.catalogue import FILE_NAME, browsing, transaction, vacuum
 from naql.store.collection import Stored
 from naql.store.errors import LibraryError
 from naql.store.folder import open_library
@@ -61,11 +61,11 @@ class Library:
         With `lexical` no model is needed. The first addition or check without it then makes the vectors.
         """
         entries = entries_of(chain.from_iterable(map(listed, inputs)))
-        with writing(self.path) as writer, workers(cluster) as pool:
+        with writing(self.path) as writer, workers(cluster) as pool, browsing(self.path) as catalogue:
             if not lexical:
                 fetch_model(pool)
             writer.repair(lambda file: lexical, pool)
-            added = Addition(self.path, author, collection).run(entries, lexical, writer, pool)
+            added = Addition(self.path, catalogue, author, collection).run(entries, lexical, writer, pool)
             writer.merge(only_small=True)
         return added
 

@@ -13,6 +13,7 @@ from naql.core.passage import Passage
 from naql.core.report import DocumentReport, Report
 from naql.core.settings import Method, Settings
 from naql.core.workers import Workers
+from naql.detect.retrieve import Query
 from naql.intake.collect import Names
 from naql.methods import registry
 from naql.store.errors import SourceRemovedError
@@ -82,7 +83,7 @@ class Finder:
     def _candidates(self, text: Text, left_out: Sequence[str]) -> list[str]:
         """A published method does its own retrieval."""
         if self.settings.method == "naql":
-            return self.sources.candidates(text, left_out, self.settings.lexical)
+            return self.sources.candidates(Query(text, self.settings.lexical), left_out)
         return sorted(set(self.sources).difference(left_out))
 
     def _method(self) -> registry.Find:

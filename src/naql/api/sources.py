@@ -7,11 +7,10 @@ from itertools import count
 from threading import Lock
 
 from naql.api.inputs import Inputs, library_at, listed, read_all
-from naql.core.arrays import Bools
 from naql.core.document import Document
 from naql.core.errors import InputError
 from naql.core.workers import Workers
-from naql.detect.retrieve import prepare_retrieval, retrieve
+from naql.detect.retrieve import Query, prepare_retrieval, retrieve
 from naql.intake.collect import Names
 from naql.methods.registry import Keep
 from naql.store.catalogue import transaction
@@ -48,15 +47,12 @@ class Sources(Mapping[str, Text]):
     def own_work(self, document: Document) -> list[str]:
         return self._shown([collection.own_work(document) for collection in self._collections])
 
-    def candidates(
-        self, text: Text, left_out: Sequence[str], lexical: bool, wanted: Bools | None = None
-    ) -> list[str]:
-        """The sources worth aligning with the `wanted` words of `text`."""
+    def candidates(self, query: Query, left_out: Sequence[str]) -> list[str]:
         passed_over = [
             {held for name in left_out if (held := self._held_name(place, name))}
             for place in range(len(self._collections))
         ]
-        return self._shown(retrieve(text, self._collections, passed_over, lexical, wanted))
+        return self._shown(retrieve(query, self._collections, passed_over))
 
     def keep(self) -> Keep | None:
         """Where a published method may keep its work, if the sources are one library."""

@@ -1,4 +1,8 @@
-"""Choosing the few sources that are worth aligning with a document, passage by passage."""
+"""Choosing the few sources that are worth aligning with a document, passage by passage.
+
+Each channel names every source with plain evidence, and then as many of the next best as the document's
+length pays for.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,16 +19,47 @@ from naql.store.vector_index import vector_query
 from naql.store.word_index import word_query
 from naql.text.analysis import Text
 
-# Aligning with so few costs about as much as indexing them.
+# Aligning with all of so few costs about as much as choosing among them.
 FEW_SOURCES, _FEW_CHARACTERS = 24, 400_000
 
-_SOURCES_A_SLOT = 24
-_SOURCES_A_SENTENCE = 8
+_SOURCES_A_SLOT = 32
+_SOURCES_A_SENTENCE = 16
+
+# A cosine counts by its margin over the also-rans, who share only the topic. The bounds are for sources in the
+# sentence's language and in another: the upper one keeps many copies of a text from hiding each other.
+_FIRST_ALSO_RAN = 6
+_LOWEST_BASELINE = np.array([0.45, 0.34]).reshape(2, 1, 1)
+_HIGHEST_BASELINE = np.array([0.74, 0.52]).reshape(2, 1, 1)
+_WORTH_OF_SENTENCE_AND_WINDOW = np.array([1, 0.85]).reshape(2, 1)
 
 
-class Rankings(NamedTuple):
-    words: Ranking
-    meaning: Ranking | None
+class Bar(NamedTuple):
+    """What a channel's score must reach."""
+
+    plain: float
+    doubtful: float
+    words_a_doubt: int
+    """One more doubtful source is tried for each so many words of the document."""
+
+
+class Effort(NamedTuple):
+    words: Bar
+    meaning: Bar
+    doubts: int
+    """How many doubtful sources each channel tries for even the shortest document."""
+
+
+THOROUGH = Effort(Bar(30, 0, 120), Bar(0.25, 0.02, 250), doubts=8)
+SPARING = Effort(Bar(30, 25, 500), Bar(0.22, 0.14, 1000), doubts=1)
+"""For comparing many documents with each other, where a pair has two chances of being chosen."""
+
+
+class Query(NamedTuple):
+    text: Text
+    lexical: bool
+    wanted: Bools | None = None
+    """The words to look for, if not all."""
+    effort: Effort = THOROUGH
 
 
 def prepare_retrieval(collections: Sequence[Collection], lexical: bool, pool: Workers) -> None:
@@ -33,48 +68,19 @@ def prepare_retrieval(collections: Sequence[Collection], lexical: bool, pool: Wo
             collection.prepare(lexical, pool)
 
 
-def retrieve(
-    text: Text,
-    collections: Sequence[Collection],
-    left_out: Sequence[set[str]],
-    lexical: bool,
-    wanted: Bools | None = None,
-) -> list[set[str]]:
+def retrieve(query: Query, collections: Sequence[Collection], left_out: Sequence[set[str]]) -> list[set[str]]:
     """The names of the candidates in each collection. Those `left_out` of it take no place in any ranking."""
     if _are_few(collections):
         named = [collection.names() for collection in collections]
     else:
-        rankings = rank(
-            text, collections, left_out, lexical, np.ones(len(text), bool) if wanted is None else wanted
-        )
-        keys = _by_words(rankings.words, len(text))
-        if rankings.meaning:
-            keys |= _by_meaning(rankings.meaning, len(text))
+        by_words, by_meaning = _rank(query, collections, left_out)
+        keys = _chosen(by_words, query.effort.words, query)
+        if by_meaning:
+            keys |= _chosen(
+                Ranking(_margins(by_meaning.scores), by_meaning.keys), query.effort.meaning, query
+            )
         named = [collection.names_of(keys) for collection in collections]
     return [set(names) - passed_over for names, passed_over in zip(named, left_out, strict=True)]
-
-
-def rank(
-    text: Text,
-    collections: Sequence[Collection],
-    left_out: Sequence[set[str]],
-    lexical: bool,
-    wanted: Bools,
-    limit: int = 104,
-) -> Rankings:
-    words = word_query(text, wanted)
-    by_words = Ranking.empty(len(text) // SLOT_WORDS + 1, _SOURCES_A_SLOT)
-    sentences = None if lexical else vector_query(text, sentence_vectors(text), wanted)
-    by_meaning = Ranking.empty(len(sentences.signs), 2, 2, _SOURCES_A_SENTENCE) if sentences else None
-    for collection, names in zip(collections, left_out, strict=True):
-        passed_over = np.fromiter(map(key_of, names), np.int64)
-        for shard in collection.shards(lexical):
-            numbers = np.arange(len(shard.keys), dtype=np.int32)
-            numbers[np.isin(shard.keys, passed_over)] = -1
-            shard.words.rank(words, numbers, shard.keys, by_words)
-            if sentences and by_meaning and shard.vectors:
-                shard.vectors.rank(sentences, numbers, shard.keys, limit, by_meaning)
-    return Rankings(by_words, by_meaning)
 
 
 def _are_few(collections: Sequence[Collection]) -> bool:
@@ -83,21 +89,37 @@ def _are_few(collections: Sequence[Collection]) -> bool:
     return sources <= 2 or (sources <= FEW_SOURCES and characters <= _FEW_CHARACTERS)
 
 
-def _by_words(ranking: Ranking, words: int) -> set[int]:
-    return _best(ranking.scores, ranking.keys, 25, 10 + words // 200) | set(
-        ranking.keys[ranking.scores > 60].tolist()
-    )
+def _rank(
+    query: Query, collections: Sequence[Collection], left_out: Sequence[set[str]]
+) -> tuple[Ranking, Ranking | None]:
+    text = query.text
+    wanted = np.ones(len(text), bool) if query.wanted is None else query.wanted
+    words = word_query(text, wanted)
+    by_words = Ranking.empty(len(text) // SLOT_WORDS + 1, _SOURCES_A_SLOT)
+    sentences = None if query.lexical else vector_query(text, sentence_vectors(text), wanted)
+    by_meaning = Ranking.empty(len(sentences.signs), 2, 2, _SOURCES_A_SENTENCE) if sentences else None
+    for collection, names in zip(collections, left_out, strict=True):
+        passed_over = np.fromiter(map(key_of, names), np.int64)
+        for shard in collection.shards(query.lexical):
+            numbers = np.arange(len(shard.keys), dtype=np.int32)
+            numbers[np.isin(shard.keys, passed_over)] = -1
+            shard.words.rank(words, numbers, shard.keys, by_words)
+            if sentences and by_meaning and shard.vectors:
+                shard.vectors.rank(sentences, numbers, shard.keys, by_meaning)
+    return by_words, by_meaning
 
 
-def _by_meaning(ranking: Ranking, words: int) -> set[int]:
-    return _best(
-        ranking.scores - ranking.scores[..., 2:].mean(axis=-1, keepdims=True),
-        ranking.keys,
-        0.08,
-        8 + words // 200,
-    )
+def _margins(cosines: Floats) -> Floats:
+    also_rans = np.maximum(cosines[..., _FIRST_ALSO_RAN:], _LOWEST_BASELINE).mean(axis=-1, keepdims=True)
+    return (cosines - np.minimum(also_rans, _HIGHEST_BASELINE)) * _WORTH_OF_SENTENCE_AND_WINDOW
 
 
-def _best(scores: Floats, keys: Ints, floor: float, count: int) -> set[int]:
-    scores, keys = scores[scores >= floor], keys[scores >= floor]
-    return set(list(dict.fromkeys(keys[np.lexsort((keys, -scores))].tolist()))[:count])
+def _chosen(ranking: Ranking, bar: Bar, query: Query) -> set[int]:
+    scores, keys = (array[ranking.scores > bar.doubtful] for array in ranking)
+    plain = set(keys[scores >= bar.plain].tolist())
+    doubtful = [key for key in _best_first(scores, keys) if key not in plain]
+    return plain.union(doubtful[: query.effort.doubts + len(query.text) // bar.words_a_doubt])
+
+
+def _best_first(scores: Floats, keys: Ints) -> list[int]:
+    return list(dict.fromkeys(keys[np.lexsort((keys, -scores))].tolist()))

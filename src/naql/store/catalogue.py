@@ -83,6 +83,13 @@ def transaction(folder: Path, writing: bool = False) -> Iterator["Catalogue"]:
         connection.execute("COMMIT")
 
 
+@contextmanager
+def browsing(folder: Path) -> Iterator["Catalogue"]:
+    """For the writer's many small look-ups. It holds no lock between them."""
+    with _connected(folder) as connection:
+        yield Catalogue(connection)
+
+
 def vacuum(folder: Path) -> None:
     with _connected(folder) as connection:
         connection.execute("VACUUM")
@@ -160,10 +167,10 @@ class Catalogue:
         return self._column("SELECT DISTINCT collection FROM documents WHERE collection NOT NULL ORDER BY 1")
 
     def document(self, name: str) -> Document | None:
-        return next(self._documents("key = ?", key_of(name)), None)
+        return next(iter(self._documents("key = ?", key_of(name))), None)
 
     def documents_in(self, shard: str) -> list[Document]:
-        return list(self._documents("shard = ?", shard))
+        return self._documents("shard = ?", shard)
 
     def shard_sizes(self) -> dict[str, tuple[int, int]]:
         """How many documents and words each shard holds."""
@@ -228,10 +235,11 @@ class Catalogue:
         rows = self._run(f"SELECT {_HOLDING} FROM documents WHERE {condition}", values)
         return [Holding(*row[:-1], tuple(json.loads(row[-1]))) for row in rows]  # type: ignore[call-arg]
 
-    def _documents(self, condition: str, value: Any) -> Iterator[Document]:
+    def _documents(self, condition: str, value: Any) -> list[Document]:
         columns = "name, text, title, author, origin, status, details"
-        for name, text, title, author, origin, status, details in self._run(
-            f"SELECT {columns} FROM documents JOIN texts USING (id) WHERE {condition}", [value]
-        ):
-            pages, categories = map(tuple, json.loads(details))
-            yield Document(name, text, title, author, categories, origin, status, page_starts=pages)
+        rows = self._run(f"SELECT {columns} FROM documents JOIN texts USING (id) WHERE {condition}", [value])
+        return [
+            Document(name, text, title, author, tuple(categories), origin, status, page_starts=tuple(pages))
+            for name, text, title, author, origin, status, details in rows
+            for pages, categories in [json.loads(details)]
+        ]

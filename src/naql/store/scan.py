@@ -21,15 +21,19 @@ WEIGHT_STEP = 0.25
 
 SENTENCE, WINDOW = 0, 1
 
-# In nats, like the weights.
-_MATCH_COST = 4.0
-_GAP_COST = 0.25
-_JUMP_COST = 0.1
-_IN_STEP_BONUS = 3.0
-_LONGEST_GAP = 40
-_WEAKEST_CHAIN = 20.0
+# In nats, like the weights. Chosen so that planted passages outrank an article's topical neighbours.
+_WEAKEST_CHAIN = 18.0
+_MATCH_COST, _GAP_COST, _JUMP_COST = 3.5, 0.6, 0.04
+_IN_STEP_BONUS, _STOP_WORD_WEIGHT = 1.0, 3.0
+_RUN_WORTH = 0.57
+_LONGEST_STEP, _LONGEST_GAP = 6, 40
+_WEIGHT_MASK = (1 << WEIGHT_BITS) - 1
+_END = np.dtype([("chain", "f4"), ("run", "f4"), ("place", "i4"), ("position", "i4")])
 
-_WEAKEST_COSINE = 0.25
+_WEAKEST_COSINE = 0.3
+# Of 256. Unrelated sentences differ in 128, and translations in about 75.
+_NEAR_BITS = 98
+_CODE_BYTES = 128
 # Sign bits for this many sentences stay in the first-level cache.
 _TILE = 512
 
@@ -63,38 +67,41 @@ def _offer(scores: Floats, keys: Ints, score: float, key: int) -> None:
 
 @kernel
 def scan_words(
-    places: Ints, firsts: Ints, lasts: Ints, postings: Bits, owners: Ints, keys: Ints, ranking: Ranking
+    query: Any, firsts: Ints, lasts: Ints, postings: Bits, owners: Ints, keys: Ints, ranking: Ranking
 ) -> None:
-    """Chain the matches of the query's words at `places`, whose postings run from `firsts` to `lasts`.
+    """Follow the matches of the query's words, whose postings run from `firsts` to `lasts`.
 
-    A chain may jump either way among neighbouring blocks, so shuffled words add up too. A match that keeps
-    step with the last one on both sides, as in a copy, earns more. `owners` is -1 for a block to pass over.
+    A chain may jump either way among neighbouring blocks, so shuffled and spun words add up. A run keeps step
+    on both sides, as a copy does, and pays nothing. `owners` is -1 for a block to pass over.
     """
-    chain = np.zeros(len(owners), np.float32)
-    chain_place = np.full(len(owners), -_LONGEST_GAP - 1, np.int32)
-    chain_position = np.zeros(len(owners), np.int32)
-    scores = np.empty((lasts - firsts).max(), np.float32)
-    for word, place in enumerate(places):
-        found = postings[firsts[word] : lasts[word]]
-        for match, posting in enumerate(found):
-            position = np.int64(posting) >> WEIGHT_BITS
-            best = 0.0
+    ends = np.zeros(len(owners), _END)
+    ends["place"][:] = -_LONGEST_GAP - 1
+    scores = np.empty(((lasts - firsts).max(), 2), np.float32)
+    for word in range(len(firsts)):
+        place, found = query.places[word], postings[firsts[word] : lasts[word]]
+        for match in range(len(found)):
+            position, weight = found[match] >> WEIGHT_BITS, (found[match] & _WEIGHT_MASK) * WEIGHT_STEP
+            chain = run = 0.0
             for block in range(position // BLOCK_WORDS - 1, position // BLOCK_WORDS + 2):
-                gap = place - chain_place[block]
-                if gap <= _LONGEST_GAP and (jump := position - chain_position[block]):
-                    step = _IN_STEP_BONUS if jump == gap else -_GAP_COST * gap - _JUMP_COST * abs(jump)
-                    best = max(best, chain[block] + step)
-            scores[match] = best + (np.int64(posting) % (1 << WEIGHT_BITS)) * WEIGHT_STEP - _MATCH_COST
-        # Only now, so that a word's other matches in a block still saw the chain that came before it.
-        for match, posting in enumerate(found):
-            position, score = np.int64(posting) >> WEIGHT_BITS, scores[match]
-            block = position // BLOCK_WORDS
-            gap = place - chain_place[block]
-            if gap > _LONGEST_GAP or score > chain[block] - _GAP_COST * gap:
-                chain[block], chain_place[block], chain_position[block] = score, place, position
-            if score >= _WEAKEST_CHAIN and owners[block] >= 0:
+                end = ends[block]
+                gap, jump = place - end.place, position - end.position
+                if gap <= _LONGEST_STEP and jump == gap:
+                    chain = max(chain, end.chain + _IN_STEP_BONUS)
+                    run = max(run, end.run + _STOP_WORD_WEIGHT * (gap - 1))
+                elif gap <= _LONGEST_GAP and jump != 0:
+                    chain = max(chain, end.chain - _GAP_COST * gap - _JUMP_COST * abs(jump))
+            scores[match, 0] = chain + min(weight, query.weights[word]) - _MATCH_COST
+            scores[match, 1] = run + weight
+        # Only now, so that a word's other matches in a block still saw what came before it.
+        for match in range(len(found)):
+            position, chain, run = found[match] >> WEIGHT_BITS, scores[match, 0], scores[match, 1]
+            end, owner = ends[position // BLOCK_WORDS], owners[position // BLOCK_WORDS]
+            gap, score = place - end.place, np.float32(max(chain, run * _RUN_WORTH))
+            if gap > _LONGEST_GAP or score > max(end.chain, end.run * _RUN_WORTH) - _GAP_COST * gap:
+                end.chain, end.run, end.place, end.position = chain, run, place, position
+            if score >= _WEAKEST_CHAIN and owner >= 0:
                 slot = place // SLOT_WORDS
-                _offer(ranking.scores[slot], ranking.keys[slot], score, keys[owners[block]])
+                _offer(ranking.scores[slot], ranking.keys[slot], score, keys[owner])
 
 
 @intrinsic
@@ -104,55 +111,63 @@ def _popcount(context: Any, bits: Any) -> Any:
 
 
 @kernel
-def _dot(query: Ints, codes: Bits) -> float:
-    """With the levels -7.5 to 7.5 that `codes` holds, two to a byte."""
-    total, half = np.int32(0), len(codes)
-    for index in range(half):
-        low, high = np.int16(2 * (codes[index] & 15) - 15), np.int16(2 * (codes[index] >> 4) - 15)
-        total = np.int32(total + np.int32(query[index]) * low + np.int32(query[half + index]) * high)
+def _dot(levels: Ints, asked: int, view: int, codes: Bits, row: int) -> float:
+    """With the levels -7.5 to 7.5 that `codes` holds, two to a byte. It slices nothing: slices are counted."""
+    total = np.int32(0)
+    for at in range(_CODE_BYTES):
+        low, high = np.int16(2 * (codes[row, at] & 15) - 15), np.int16(2 * (codes[row, at] >> 4) - 15)
+        total = np.int32(total + levels[asked, view, at] * low + levels[asked, view, _CODE_BYTES + at] * high)
     return float(total) / 2
 
 
 @kernel
-def _mark_near(signs: Bits, first: int, last: int, query: Bits, limit: int, near: Bools) -> None:
+def _near_rows(signs: Bits, first: int, query: Bits, is_near: Bools, rows: Ints) -> int:
+    """Fill `rows` with those of a tile whose signs are near the query's."""
+    last = min(first + _TILE, signs.shape[1])
     a, b, c, d = query[0], query[1], query[2], query[3]
     w, x, y, z = signs[0, first:last], signs[1, first:last], signs[2, first:last], signs[3, first:last]
     for row in range(last - first):
-        differing = _popcount(w[row] ^ a) + _popcount(x[row] ^ b) + _popcount(y[row] ^ c)  # type: ignore[call-arg]
-        near[row] = differing + _popcount(z[row] ^ d) <= np.uint64(limit)  # type: ignore[call-arg]
+        differing = (
+            _popcount(w[row] ^ a) + _popcount(x[row] ^ b) + _popcount(y[row] ^ c) + _popcount(z[row] ^ d)
+        )
+        is_near[row] = differing <= np.uint64(_NEAR_BITS)
+    is_near[last - first :] = False
+    eights, count = is_near.view(np.uint64), 0
+    for eight in range(_TILE // 8):
+        if eights[eight]:
+            for row in range(8 * eight, 8 * eight + 8):
+                rows[count] = first + row
+                count += is_near[row]
+    return count
 
 
 @kernel
-def scan_vectors(query: Any, index: Any, owners: Ints, keys: Ints, limit: int, ranking: Ranking) -> None:
-    """Rank by cosine the sentences whose signs differ from a query sentence's in at most `limit` bits.
+def scan_vectors(query: Any, index: Any, owners: Ints, keys: Ints, ranking: Ranking) -> None:
+    """Rank by cosine the sentences whose signs are near a query sentence's.
 
     The ranking's axes are the query's sentence, whether the source's is in another language, and whether the
     two are compared alone or with their neighbours. `owners` is -1 for a sentence to pass over.
     """
-    rows = len(owners)
-    near = np.zeros(_TILE, np.bool_)
-    eights = near.view(np.uint64)
-    for first in range(0, rows, _TILE):
-        near[:] = False
-        for asked in range(len(query.signs)):
-            _mark_near(index.signs, first, min(first + _TILE, rows), query.signs[asked], limit, near)
-            for eight in range(len(eights)):
-                if not eights[eight]:
+    levels, codes, scores = query.levels, index.codes, ranking.scores
+    is_near, near = np.zeros(_TILE, np.bool_), np.zeros(_TILE + 1, np.int64)
+    for first in range(0, len(owners), _TILE):
+        for asked in range(len(levels)):
+            for found in range(_near_rows(index.signs, first, query.signs[asked], is_near, near)):
+                row = near[found]
+                cosine = _dot(levels, asked, SENTENCE, codes, row)
+                if (
+                    owners[row] < 0
+                    or cosine * index.scales[row, 0] * query.scales[asked, 0] < _WEAKEST_COSINE
+                ):
                     continue
-                for row in range(first + 8 * eight, first + 8 * eight + 8):
-                    if not near[row - first] or (owner := owners[row]) < 0:
-                        continue
-                    alone = _dot(query.levels[asked, SENTENCE], index.codes[row])
-                    alone *= index.scales[row, SENTENCE] * query.scales[asked, SENTENCE]
-                    if alone < _WEAKEST_COSINE:
-                        continue
-                    window = 0.0
-                    for beside in range(max(row - 1, 0), min(row + 2, rows)):
-                        if owners[beside] == owner:
-                            window += _dot(query.levels[asked, WINDOW], index.codes[beside])
-                    window *= index.scales[row, WINDOW] * query.scales[asked, WINDOW]
-                    foreign = int(index.languages[row] != query.languages[asked])
-                    for view, cosine in ((SENTENCE, alone), (WINDOW, window)):
-                        if np.float32(cosine) >= ranking.scores[asked, foreign, view, -1]:
-                            at = (asked, foreign, view)
-                            _offer(ranking.scores[at], ranking.keys[at], np.float32(cosine), keys[owner])
+                foreign = 1 if index.languages[row] != query.languages[asked] else 0
+                for view in range(2):
+                    if view == WINDOW:
+                        cosine = 0.0
+                        for beside in range(max(row - 1, 0), min(row + 2, len(owners))):
+                            if owners[beside] == owners[row]:
+                                cosine += _dot(levels, asked, WINDOW, codes, beside)
+                    score = np.float32(cosine * index.scales[row, view] * query.scales[asked, view])
+                    if score >= scores[asked, foreign, view, -1]:
+                        held = ranking.keys[asked, foreign, view]
+                        _offer(scores[asked, foreign, view], held, score, keys[owners[row]])

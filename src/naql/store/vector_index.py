@@ -51,9 +51,9 @@ class VectorIndex(NamedTuple):
         columns = (np.split(array, cuts) for array in (self.signs.T, self.codes, self.scales, self.languages))
         return [Sentences(*arrays) for arrays in zip(*columns, strict=True)]
 
-    def rank(self, query: VectorQuery, numbers: Ints, keys: Ints, limit: int, ranking: Ranking) -> None:
+    def rank(self, query: VectorQuery, numbers: Ints, keys: Ints, ranking: Ranking) -> None:
         """`numbers` gives each document's place in `keys`, or -1 to leave it out."""
-        scan_vectors(query, self, np.repeat(numbers, self.document_rows), keys, limit, ranking)
+        scan_vectors(query, self, np.repeat(numbers, self.document_rows), keys, ranking)
 
 
 def sentences_of(text: Text, vectors: Floats) -> Sentences:

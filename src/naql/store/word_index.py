@@ -21,6 +21,7 @@ _REPEATS, _WORDS_A_REPEAT = 64, 400
 class WordQuery(NamedTuple):
     places: Ints
     terms: Bits
+    weights: Floats
 
 
 class Postings(NamedTuple):
@@ -70,28 +71,47 @@ class WordIndex(NamedTuple):
         if held.any():
             firsts, lasts = self.bounds[at[held]], self.bounds[at[held] + 1]
             owners = np.repeat(numbers, self.document_blocks)
-            scan_words(query.places[held], firsts, lasts, self.postings, owners, keys, ranking)
+            scan_words(
+                WordQuery(*(array[held] for array in query)),
+                firsts,
+                lasts,
+                self.postings,
+                owners,
+                keys,
+                ranking,
+            )
 
 
 def word_query(text: Text, wanted: Bools) -> WordQuery:
-    places, terms, _ = _terms(text)
-    return WordQuery(places[wanted[places]], terms[wanted[places]])
+    """A word that the query has just used weighs less, or a topic's few words would make long chains."""
+    places, terms, weights, earlier = _by_term(text)
+    since = np.where(earlier > 0, np.diff(places, prepend=0), np.inf)
+    weights = np.minimum(weights, np.log(since) + 1)
+    order = places.argsort()
+    order = order[wanted[places[order]]]
+    return WordQuery(places[order], terms[order], weights[order])
 
 
 def postings_of(text: Text) -> Postings:
-    """A word weighs its surprisal, taken half from the language and half from the text's other words."""
-    places, terms, surprisal = _terms(text)
-    order = terms.argsort(kind="stable")
-    firsts = _run_starts(terms[order])
-    counts = np.diff(firsts, append=len(order))
-    earlier = np.arange(len(order)) - np.repeat(firsts, counts)
-    here = (np.repeat(counts, counts) - 1) / max(len(text), _SHORTEST_SAMPLE)
-    nats = -np.log((np.exp(-surprisal[order].astype(np.float64)) + here) / 2)
-    weights = np.rint(nats / WEIGHT_STEP).clip(0, (1 << WEIGHT_BITS) - 1).astype(np.uint64)
-    positions = (places[order] + BLOCK_WORDS).astype(np.uint64)
-    entries = terms[order].astype(np.uint64) << 32 | positions << WEIGHT_BITS | weights
+    places, terms, weights, earlier = _by_term(text)
+    steps = np.rint(weights / WEIGHT_STEP).clip(0, (1 << WEIGHT_BITS) - 1).astype(np.uint64)
+    entries = terms.astype(np.uint64) << 32 | (places + BLOCK_WORDS).astype(np.uint64) << WEIGHT_BITS | steps
     kept = earlier < max(_REPEATS, len(text) // _WORDS_A_REPEAT)
     return Postings(entries[kept], len(text) // BLOCK_WORDS + 3)
+
+
+def _by_term(text: Text) -> tuple[Ints, Bits, Floats, Ints]:
+    """Each occurrence's place, term and weight, and how often its term came earlier.
+
+    The weight is a surprisal, taken half from the language and half from the text's other words.
+    """
+    places, terms, surprisal = _terms(text)
+    order = np.sort(terms.astype(np.uint64) << 32 | np.arange(len(terms), dtype=np.uint64)).astype(np.uint32)
+    firsts = _run_starts(terms[order])
+    counts = np.diff(firsts, append=len(order))
+    here = (np.repeat(counts, counts) - 1) / max(len(text), _SHORTEST_SAMPLE)
+    weights = -np.log((np.exp(-surprisal[order].astype(np.float64)) + here) / 2)
+    return places[order], terms[order], weights, np.arange(len(order)) - np.repeat(firsts, counts)
 
 
 def _terms(text: Text) -> tuple[Ints, Bits, Floats]:
