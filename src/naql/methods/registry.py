@@ -92,10 +92,6 @@ def prepare(settings: Settings) -> Method:
     return lambda sources, keep=None: partial(_find_published, settings, sources, finder(sources, keep))
 
 
-def detector(settings: Settings, sources: Mapping[str, Text], keep: Keep | None = None) -> Find:
-    return prepare(settings)(sources, keep)
-
-
 def _find_own(
     settings: Settings, sources: Mapping[str, Text], text: Text, among: Iterable[str] | None = None
 ) -> list[Passage]:

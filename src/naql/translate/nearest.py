@@ -2,22 +2,25 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from heapq import nlargest
 from typing import NamedTuple
 
 import numpy as np
+import regex
+from wordfreq import top_n_list
 
 from naql.core.arrays import Floats
 from naql.core.errors import InputError
 from naql.semantic.model import load_model
+from naql.text.folding import fold
 from naql.text.frequency import frequencies
 
 VOCABULARY_SIZE = 20_000
 BLOCK = 512
+WORD = regex.compile(r"(\p{L}[\p{L}\p{M}\u200c\u200d]*)")
 
 
 class Vocabulary(NamedTuple):
-    """A language's commonest words, folded."""
+    """A language's commonest words."""
 
     words: list[str]
     vectors: Floats
@@ -32,25 +35,25 @@ class Neighbour(NamedTuple):
 @lru_cache(maxsize=4)
 def vocabulary(language: str) -> Vocabulary:
     known = frequencies(language)
-    spelled = (word for word in known if not any(map(str.isdigit, word)))
-    words = nlargest(VOCABULARY_SIZE, spelled, key=known.__getitem__)
-    if not words:
+    if not known:
         raise InputError(f"naql has no word list for the language '{language}'")
-    log_probabilities = np.log([known[word] for word in words], dtype=np.float32)
-    return Vocabulary(words, load_model().word_vectors(words), log_probabilities)
+    listed = top_n_list(language, VOCABULARY_SIZE, "small")
+    words = [word for word in listed if WORD.fullmatch(word)]
+    log_probabilities = np.log([known[fold(word)] for word in words], dtype=np.float32)
+    return Vocabulary(words, load_model().word_vectors(words, language), log_probabilities)
 
 
 def nearest_words(
-    words: Sequence[str], language: str, count: int, frequency_weight: float = 0.0
+    words: Sequence[str], source: str, target: str, count: int, frequency_weight: float = 0.0
 ) -> list[list[Neighbour]]:
-    """For each of `words`, in any language, the `count` nearest in `language`, nearest first.
+    """For each of `words`, in language `source`, the `count` nearest in `target`, nearest first.
 
     `frequency_weight` is the cosine that a candidate gains for each nat of its log probability.
     """
     if not words:
         return []
-    candidates = vocabulary(language)
-    vectors = load_model().word_vectors(list(words))
+    candidates = vocabulary(target)
+    vectors = load_model().word_vectors(words, source)
     prior = frequency_weight * candidates.log_probabilities
     nearest = []
     for start in range(0, len(words), BLOCK):

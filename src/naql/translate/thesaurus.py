@@ -50,10 +50,10 @@ class TableThesaurus:
     def synonyms(self, words: Sequence[str]) -> list[tuple[str, ...]]:
         from naql.translate.nearest import nearest_words
 
-        folded = [fold(word) for word in words]
+        nearest = nearest_words(words, self.language, self.language, NEIGHBOURS + 1)
         return [
-            tuple(other for other, cosine in row if cosine >= MIN_COSINE and other != word)
-            for word, row in zip(folded, nearest_words(folded, self.language, NEIGHBOURS + 1), strict=True)
+            tuple(other for other, cosine in row if cosine >= MIN_COSINE and fold(other) != word)
+            for word, row in zip(map(fold, words), nearest, strict=True)
         ]
 
 
