@@ -11,7 +11,7 @@ import pdf_oxide
 from naql.core.errors import InputError
 from naql.intake import limits
 from naql.intake.causes import LOCKED
-from naql.intake.pdf.lines import WHITE, Line, Page, Piece, assemble
+from naql.intake.pdf.lines import WHITE, Line, Page, Piece, assemble, doubles_back
 
 _SHAPED_SCRIPT = re.compile("[\u0590-\u0dff\ufb1d-\ufdff\ufe70-\ufefc]")
 _FULL_PAGE_CHARACTERS = 400
@@ -69,16 +69,19 @@ def _page(number: int) -> Page:
     except Exception:
         return Page([], 0.0, is_broken=True)
     text = "".join(span.text for span in spans)
-    lines = None
-    # pdf_oxide is much faster, but misplaces Arabic and Indic clusters, and merges white letters with black.
-    if _SHAPED_SCRIPT.search(text) or any(min(letter.color) > WHITE for letter in pdf.extract_chars(number)):
-        lines = _glyph_lines(number)
-    if not lines:
-        lines = assemble([_piece(span) for span in spans])
+    pieces = [_piece(span) for span in spans]
+    # pdf_oxide is much faster, but misplaces Arabic and Indic clusters, and its spans cannot be taken apart.
+    needs_glyphs = _SHAPED_SCRIPT.search(text) or doubles_back(pieces) or _has_white_text(number)
+    lines = (_glyph_lines(number) if needs_glyphs else None) or assemble(pieces)
     pictured = _pictured(number) if len(text) < _FULL_PAGE_CHARACTERS else 0.0
     return Page(
         lines, abs(top - bottom), pictured, is_broken=not text and not pictured and _is_broken(number)
     )
+
+
+def _has_white_text(number: int) -> bool:
+    colours = {letter.color for letter in _open[0].pdf.extract_chars(number)}
+    return any(min(colour) > WHITE for colour in colours)
 
 
 def _piece(span: Any) -> Piece:
@@ -90,7 +93,7 @@ def _glyph_lines(number: int) -> list[Line] | None:
     from naql.intake.pdf import glyphs
 
     with suppress(Exception):
-        pieces = list(glyphs.read_pieces(_open[0].for_glyphs, number, _Preview(number).is_blank))
+        pieces = glyphs.read_pieces(_open[0].for_glyphs, number, _Preview(number).is_blank)
         return assemble(pieces, 20 * sum(piece.text == " " for piece in pieces) > len(pieces))
     return None
 

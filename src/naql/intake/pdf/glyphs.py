@@ -15,25 +15,41 @@ from playa.pdftypes import Rect
 from playa.utils import decode_text
 
 from naql.intake.draft import TINY_POINTS
-from naql.intake.pdf.lines import WHITE, Piece
+from naql.intake.pdf.lines import WHITE, Piece, is_right_to_left
 
 _FILLED = 0
+_LOST = "\ufffd"
 
 
 def open_pdf(data: bytes) -> playa.Document:
     return playa.parse(data, space="default")
 
 
-def read_pieces(pdf: playa.Document, number: int, is_blank: Callable[[Rect], bool]) -> Iterator[Piece]:
+def read_pieces(pdf: playa.Document, number: int, is_blank: Callable[[Rect], bool]) -> list[Piece]:
     """`is_blank` tells whether a part of the drawn page is bare paper."""
-    for label, texts in groupby(pdf.pages[number].texts, key=_Label):
+    pieces = list(_clusters(pdf.pages[number], is_blank))
+    # Justified Arabic script is stretched with a stroke that stands for no letter. Lost letters vary more.
+    strokes = {
+        (piece.font, round((piece.right - piece.left) / piece.size, 2))
+        for piece in pieces
+        if piece.text == _LOST
+    }
+    if 0 < len(strokes) <= 3 and is_right_to_left("".join(piece.text for piece in pieces)):
+        return [piece._replace(text="") if piece.text == _LOST else piece for piece in pieces]
+    return pieces
+
+
+def _clusters(page: playa.Page, is_blank: Callable[[Rect], bool]) -> Iterator[Piece]:
+    for label, texts in groupby(page.texts, key=_Label):
         glyphs = [piece for text in texts for piece in _pieces(text, is_blank)]
         if label.text is None:
             yield from glyphs
         elif glyphs:
             bases = [glyph for glyph in glyphs if glyph.right > glyph.left] or glyphs[:1]
             left, right = min(base.left for base in bases), max(base.right for base in bases)
-            cluster = Piece(label.text, left, right, min(base.y for base in bases), glyphs[0].size)
+            cluster = bases[0]._replace(
+                text=label.text, left=left, right=right, y=min(base.y for base in bases)
+            )
             yield _unseen(cluster) if glyphs[0].hidden else cluster
 
 
@@ -51,8 +67,9 @@ def _pieces(text: TextObject, is_blank: Callable[[Rect], bool]) -> Iterator[Piec
     is_white = bool(colour) and (max(colour) < 1 - WHITE if len(colour) == 4 else min(colour) > WHITE)
     # White text shows on a dark ground, and a scan's own text layer is never drawn at all.
     may_be_unseen = is_white and text.gstate.render_mode == _FILLED
+    font = text.font.fontname.rpartition("+")[2] if text.gstate.font else ""
     for glyph in text:
-        if (piece := _piece(glyph)).size:
+        if (piece := _piece(glyph, font)).size:
             yield _unseen(piece) if may_be_unseen and is_blank(glyph.bbox) else piece
 
 
@@ -87,10 +104,10 @@ def _letters(glyph: GlyphObject) -> str:
     return text.replace("\0", "")
 
 
-def _piece(glyph: GlyphObject) -> Piece:
+def _piece(glyph: GlyphObject, font: str) -> Piece:
     a, b, c, d, x, y = glyph.matrix
     scale = math.hypot(a, b) or 1.0
     along, across = (x * a + y * b) / scale, (y * a - x * b) / scale
     width = math.hypot(*glyph.displacement)
-    text = _letters(glyph) or ("\ufffd" if width else "")
-    return Piece(text, along, along + width, across, math.hypot(c, d))
+    text = _letters(glyph) or (_LOST if width else "")
+    return Piece(text, along, along + width, across, math.hypot(c, d), font)

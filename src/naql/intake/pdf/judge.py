@@ -15,7 +15,7 @@ _NO_CHARACTER = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]
 _LETTER = re.compile(r"[^\W\d_]")
 _EDGE_PUNCTUATION = "\"'.,;:!?()[]“”„‘’«»-–—…،؛؟۔।"
 _PLAIN_LATIN_WORD = re.compile(
-    r"(?=.*[aeiouyAEIOUY])(?:[A-Z]?[a-z]{1,24}(?:[-'’/—–.][A-Za-z]+)*|[A-Z]{2,24})"
+    r"(?=.*[aeiouyAEIOUY])(?:[A-Z]?[a-z]{1,24}(?:[-'’/—–.][A-Za-z]+)*|[A-Z]{2,24}|[A-Za-z]+_\w{3,})"
 )
 _VOWEL_SIGN = "[\u093e-\u094c\u09be-\u09c4\u09c7\u09c8\u09cb\u09cc]"
 _VIRAMA = "[\u094d\u09cd]"

@@ -1,7 +1,9 @@
 """Pieces of text, in the order that they were drawn, become lines in the order that they are read."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from naql.intake.draft import raised
@@ -21,6 +23,7 @@ class Piece(NamedTuple):
     right: float
     y: float
     size: float
+    font: str = ""
     hidden: str = ""
     """What is drawn here but cannot be seen."""
 
@@ -62,7 +65,7 @@ def assemble(pieces: list[Piece], spaces_are_drawn: bool = False) -> list[Line]:
         main = max(inked, key=lambda piece: (len(piece.text), piece.size))
         rtl = any(RIGHT_TO_LEFT.search(piece.text) for piece in inked)
         row = [_as_note_mark(piece, main) for piece in drawn]
-        parts = list(_spaced(_left_to_right(row) if rtl else row, widest_gap))
+        parts = list(_spaced(_left_to_right(row), widest_gap))
         if rtl:
             parts = _reading_order(parts, page_rtl or is_right_to_left("".join(parts)))
         left, right = min(piece.left for piece in inked), max(piece.right for piece in inked)
@@ -84,13 +87,21 @@ def _rows(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
     for piece in pieces:
         if piece.right > piece.left:
             if base and _leaves_line(piece, base, edge):
-                yield row
-                row, base = [], None
+                # The dots of a line's first letter may be drawn before it.
+                end = len(row)
+                while row[end - 1].right <= row[end - 1].left and _is_nearer(row[end - 1], piece, edge):
+                    end -= 1
+                yield row[:end]
+                row, base = row[end:], None
             if base is None or piece.y < base.y:
                 base = piece
             edge = piece.right
         row.append(piece)
     yield row
+
+
+def _is_nearer(mark: Piece, letter: Piece, edge: float) -> bool:
+    return abs(mark.left - letter.left) < abs(mark.left - edge)
 
 
 def _leaves_line(piece: Piece, base: Piece, edge: float) -> bool:
@@ -101,14 +112,32 @@ def _leaves_line(piece: Piece, base: Piece, edge: float) -> bool:
 
 
 def _left_to_right(row: list[Piece]) -> list[Piece]:
-    """Some programs draw a right-to-left line run by run from the right. A run keeps its order."""
-    runs: list[tuple[float, list[Piece]]] = []
+    """Within a run of one font the drawing order holds, since Nastaliq's letters overlap.
+
+    Runs are merged by position: some programs draw them from the right, or letters of a second font last.
+    """
+    runs: dict[str, tuple[float, float]] = {}
+    places = []
     for piece in row:
-        is_base = piece.right > piece.left
-        if not runs or (is_base and piece.left < runs[-1][0] and piece.left + piece.right < 2 * runs[-1][0]):
-            runs.append((piece.left if is_base else float("inf"), []))
-        runs[-1][1].append(piece)
-    return [piece for _, run in sorted(runs, key=lambda run: run[0]) for piece in run]
+        start, reached = runs.get(piece.font, (math.inf, piece.left))
+        middle = (piece.left + piece.right) / 2
+        if piece.right > piece.left:
+            is_new_run = middle < start or middle < reached - 3 * piece.size
+            start, reached = (piece.left, middle) if is_new_run else (start, max(reached, middle))
+            runs[piece.font] = start, reached
+        places.append(reached)
+    return [row[index] for index in sorted(range(len(row)), key=places.__getitem__)]
+
+
+def doubles_back(pieces: list[Piece]) -> bool:
+    """Whether letters are drawn into gaps that were left earlier in the line."""
+    return any(
+        abs(after.y - before.y) < 1
+        and after.right < before.right - before.size
+        and _LETTER.search(after.text)
+        for before, after in pairwise(pieces)
+        if after.left > before.left
+    )
 
 
 def _spaced(row: list[Piece], widest_gap: float) -> Iterator[str]:
@@ -127,17 +156,20 @@ def _reading_order(parts: list[str], rtl: bool) -> list[str]:
     kinds = "".join(map(_direction, parts))
     number = r"D(?:S?D)*"
     if rtl:
-        return _reverse_matches(parts, kinds, rf"L(?:[LDSN]*[LD])?|{number}")[::-1]
-    for run in re.finditer(r"R(?:[RDSN]*R)?", kinds):
+        return _reverse_matches(parts, kinds, rf"D*L(?:[LDSNB]*L)?(?:[DSN]*D)?|{number}")[::-1]
+    for run in re.finditer(r"R(?:[RDSNB]*R)?", kinds):
         parts[run.start() : run.end()] = _reading_order(parts[run.start() : run.end()], rtl=True)
     return parts
 
 
 def _direction(part: str) -> str:
+    """Right to left, Left to right, Digit, Bracket, Separator of digits, or Neutral."""
     if RIGHT_TO_LEFT.search(part):
         return "R"
     if _WORD.search(part):
         return "L" if _LETTER.search(part) else "D"
+    if part in ("(", ")", "[", "]"):
+        return "B"
     return "S" if part in (".", ",", ":", "/", "٫", "٬") else "N"
 
 

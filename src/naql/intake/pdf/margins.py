@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 
 from naql.intake.pdf.lines import Line, Page
 
@@ -42,11 +43,12 @@ def _outermost(page: Page, top: bool) -> list[Line]:
     lines = sorted(page.lines, key=lambda line: line.y, reverse=top)
     steps = [abs(line.y - inner.y) for line, inner in pairwise(lines)]
     pitch = sorted(steps)[len(steps) // 2] if len(steps) > 2 else 0.0
+    size = median(line.size for line in lines) if lines else 0.0
     count = 0
     for index, line in enumerate(lines[:_DEEPEST]):
         if (page.height - line.y if top else line.y) > _MARGIN * page.height:
             break
-        is_set_off = index == len(steps) or steps[index] > 1.15 * pitch
+        is_set_off = index == len(steps) or steps[index] > 1.15 * pitch or line.size < 0.9 * size
         if is_set_off or line.right - line.left < 0.5 * max(other.right - other.left for other in lines):
             count = index + 1
     return lines[:count]
