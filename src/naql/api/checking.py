@@ -56,4 +56,6 @@ def check(
 
 def _check_one(finder: Finder, templates: list[Text], document: Document) -> DocumentReport:
     text, left_out = analyse(document), finder.sources.own_work(document)
-    return document_report(text, finder.search(text, left_out), templates, tuple(left_out))
+    if left_out == [document.name] and finder.sources.is_one_file():
+        left_out = []  # whoever compares a file with itself alone means to
+    return document_report(text, finder.search(text, left_out), templates, left_out)

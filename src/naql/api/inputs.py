@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from naql.core.document import Document
 from naql.core.errors import InputError
@@ -17,12 +18,12 @@ from naql.store.catalogue import is_library
 Inputs = Input | Iterable[Input]
 
 
-def listed(inputs: object) -> Iterable[Input]:
+def listed(inputs: Any) -> Iterable[Input]:
     """One input or many, as many."""
     if inputs is None:
         return ()
     many = isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes | os.PathLike)
-    return map(_checked, inputs if many else [inputs])  # type: ignore[arg-type]
+    return map(_checked, inputs if many else [inputs])
 
 
 def library_at(given: Input) -> Path | None:

@@ -41,6 +41,9 @@ class Sources(Mapping[str, Text]):
     def __len__(self) -> int:
         return sum(collection.totals()[0] for collection in self._collections)
 
+    def is_one_file(self) -> bool:
+        return all(isinstance(collection, Loose) for collection in self._collections) and len(self) == 1
+
     def prepare(self, lexical: bool, pool: Workers) -> None:
         prepare_retrieval(self._collections, lexical, pool)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from naql.cli.console import FAILED, FINISHED, NOT_ALL_READ, add_cluster_option, add_command, printable, say
+from naql.core.errors import InputError
 
 if TYPE_CHECKING:
     from naql.api.library import Library
@@ -63,6 +64,8 @@ def _documents(count: int) -> str:
 
 
 def _add(arguments: Namespace) -> int:
+    if not any(Path(path).exists() for path in arguments.paths):
+        raise InputError(f"{arguments.paths[0]}: no such file or folder")
     library = _opened(arguments, create=True)
     done = library.add(
         arguments.paths,

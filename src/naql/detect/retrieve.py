@@ -22,11 +22,10 @@ from naql.text.analysis import Text
 # Aligning with all of so few costs about as much as choosing among them.
 FEW_SOURCES, _FEW_CHARACTERS = 24, 400_000
 
-_SOURCES_A_SLOT = 32
 _SOURCES_A_SENTENCE = 16
 
-# A cosine counts by its margin over the also-rans, who share only the topic. The bounds are for sources in the
-# sentence's language and in another: the upper one keeps many copies of a text from hiding each other.
+# A cosine counts by its margin over the also-rans, who share only the topic. The bounds are for sources in
+# the sentence's language and in another. The upper keeps many copies of a text from hiding each other.
 _FIRST_ALSO_RAN = 6
 _LOWEST_BASELINE = np.array([0.45, 0.34]).reshape(2, 1, 1)
 _HIGHEST_BASELINE = np.array([0.74, 0.52]).reshape(2, 1, 1)
@@ -47,10 +46,12 @@ class Effort(NamedTuple):
     meaning: Bar
     doubts: int
     """How many doubtful sources each channel tries for even the shortest document."""
+    depth: int
+    """How many sources may hold the same words."""
 
 
-THOROUGH = Effort(Bar(30, 0, 120), Bar(0.25, 0.02, 250), doubts=8)
-SPARING = Effort(Bar(30, 25, 500), Bar(0.22, 0.14, 1000), doubts=1)
+THOROUGH = Effort(Bar(30, 0, 120), Bar(0.25, 0.02, 250), doubts=8, depth=24)
+SPARING = Effort(Bar(30, 25, 500), Bar(0.22, 0.14, 1000), doubts=1, depth=8)
 """For comparing many documents with each other, where a pair has two chances of being chosen."""
 
 
@@ -95,7 +96,7 @@ def _rank(
     text = query.text
     wanted = np.ones(len(text), bool) if query.wanted is None else query.wanted
     words = word_query(text, wanted)
-    by_words = Ranking.empty(len(text) // SLOT_WORDS + 1, _SOURCES_A_SLOT)
+    by_words = Ranking.empty(len(text) // SLOT_WORDS + 1, query.effort.depth)
     sentences = None if query.lexical else vector_query(text, sentence_vectors(text), wanted)
     by_meaning = Ranking.empty(len(sentences.signs), 2, 2, _SOURCES_A_SENTENCE) if sentences else None
     for collection, names in zip(collections, left_out, strict=True):
@@ -115,7 +116,8 @@ def _margins(cosines: Floats) -> Floats:
 
 
 def _chosen(ranking: Ranking, bar: Bar, query: Query) -> set[int]:
-    scores, keys = (array[ranking.scores > bar.doubtful] for array in ranking)
+    passing = ranking.scores > bar.doubtful
+    scores, keys = ranking.scores[passing], ranking.keys[passing]
     plain = set(keys[scores >= bar.plain].tolist())
     doubtful = [key for key in _best_first(scores, keys) if key not in plain]
     return plain.union(doubtful[: query.effort.doubts + len(query.text) // bar.words_a_doubt])

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from naql.core.document import Document
+from naql.core.errors import InputError
 from naql.store.errors import LibraryBusyError, LibraryError
 from naql.store.holding import Holding, author_key, key_of
 from naql.store.shard_file import ShardFile
@@ -32,8 +33,8 @@ BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS documents (
     id INTEGER PRIMARY KEY, key INTEGER NOT NULL UNIQUE, shard TEXT NOT NULL, author_key TEXT,
     name TEXT NOT NULL UNIQUE, digest TEXT NOT NULL, added TEXT NOT NULL, words INTEGER NOT NULL,
-    characters INTEGER NOT NULL, language TEXT NOT NULL, title TEXT, author TEXT, collection TEXT, origin TEXT,
-    status TEXT NOT NULL, warnings TEXT NOT NULL
+    characters INTEGER NOT NULL, language TEXT NOT NULL, title TEXT, author TEXT, collection TEXT,
+    origin TEXT, status TEXT NOT NULL, warnings TEXT NOT NULL
 );
 CREATE TABLE IF NOT EXISTS texts (
     id INTEGER PRIMARY KEY, checksum INTEGER, padding BLOB, details TEXT, text TEXT NOT NULL
@@ -107,6 +108,8 @@ def _connected(folder: Path, creating: bool = False) -> Iterator[sqlite3.Connect
             yield connection
     except sqlite3.DatabaseError as error:
         raise _explained(folder, error) from error
+    except UnicodeEncodeError as error:
+        raise InputError(f"{error.object[:80]!a}: is not valid text in this terminal's encoding") from error
 
 
 def _holds(text: str | None, search: str) -> bool:
@@ -188,8 +191,8 @@ class Catalogue:
     def faults(self) -> list[str]:
         found = [line for line in self._column("PRAGMA integrity_check") if line != "ok"]
         return found + self._column(
-            "SELECT 'the text of ' || name || ' is not what was stored' "
-            "FROM documents LEFT JOIN texts USING (id) WHERE text IS NULL OR checksum != crc32(CAST(text AS BLOB))"
+            "SELECT 'the text of ' || name || ' is not what was stored' FROM documents "
+            "LEFT JOIN texts USING (id) WHERE text IS NULL OR checksum != crc32(CAST(text AS BLOB))"
         )
 
     def insert(self, holding: Holding, document: Document, shard: str) -> None:

@@ -48,10 +48,11 @@ class Loose:
         for name, held in self._documents.items():
             if author := author_key(held.author):
                 self._by_author[author].add(name)
+        self._characters = sum(len(held.text) for held in self._documents.values())
         self._shards: list[Shard] = []
 
     def totals(self) -> tuple[int, int]:
-        return len(self._documents), sum(len(document.text) for document in self._documents.values())
+        return len(self._documents), self._characters
 
     def names(self) -> list[str]:
         return list(self._documents)

@@ -55,4 +55,4 @@ def is_on_disk(origin: str | None) -> bool:
     """Whether the file, archive or JSON Lines file that a document came from is still there."""
     if not origin or not isabs(origin):  # noqa: PTH117
         return False
-    return any(map(isfile, (origin, origin.rpartition("#")[0], *PurePath(origin).parents)))
+    return any(map(isfile, [origin, origin.rpartition("#")[0], *map(str, PurePath(origin).parents)]))

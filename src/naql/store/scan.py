@@ -31,8 +31,9 @@ _WEIGHT_MASK = (1 << WEIGHT_BITS) - 1
 _END = np.dtype([("chain", "f4"), ("run", "f4"), ("place", "i4"), ("position", "i4")])
 
 _WEAKEST_COSINE = 0.3
-# Of 256. Unrelated sentences differ in 128, and translations in about 75.
-_NEAR_BITS = 98
+# Of 256. Unrelated sentences differ in 128, and translations in about 75. Within one language
+# a shared topic brings sentences nearer.
+_NEAR_BITS, _NEAR_FOREIGN_BITS = 88, 98
 _CODE_BYTES = 128
 # Sign bits for this many sentences stay in the first-level cache.
 _TILE = 512
@@ -52,7 +53,7 @@ class Ranking(NamedTuple):
 
 
 @kernel
-def _offer(scores: Floats, keys: Ints, score: float, key: int) -> None:
+def _offer(scores: Floats, keys: Ints, score: np.float32, key: int) -> None:
     place = len(scores) - 1
     for held in range(place):
         if keys[held] == key:
@@ -85,11 +86,12 @@ def scan_words(
             for block in range(position // BLOCK_WORDS - 1, position // BLOCK_WORDS + 2):
                 end = ends[block]
                 gap, jump = place - end.place, position - end.position
-                if gap <= _LONGEST_STEP and jump == gap:
+                # No branch on whether a chain is within reach: the CPU would guess wrong half the time.
+                is_within_reach = (gap <= _LONGEST_GAP) & (jump != 0)
+                chain = max(chain, (end.chain - _GAP_COST * gap - _JUMP_COST * abs(jump)) * is_within_reach)
+                if (gap <= _LONGEST_STEP) & (jump == gap):
                     chain = max(chain, end.chain + _IN_STEP_BONUS)
                     run = max(run, end.run + _STOP_WORD_WEIGHT * (gap - 1))
-                elif gap <= _LONGEST_GAP and jump != 0:
-                    chain = max(chain, end.chain - _GAP_COST * gap - _JUMP_COST * abs(jump))
             scores[match, 0] = chain + min(weight, query.weights[word]) - _MATCH_COST
             scores[match, 1] = run + weight
         # Only now, so that a word's other matches in a block still saw what came before it.
@@ -97,22 +99,24 @@ def scan_words(
             position, chain, run = found[match] >> WEIGHT_BITS, scores[match, 0], scores[match, 1]
             end, owner = ends[position // BLOCK_WORDS], owners[position // BLOCK_WORDS]
             gap, score = place - end.place, np.float32(max(chain, run * _RUN_WORTH))
-            if gap > _LONGEST_GAP or score > max(end.chain, end.run * _RUN_WORTH) - _GAP_COST * gap:
+            if (gap > _LONGEST_GAP) | (score > max(end.chain, end.run * _RUN_WORTH) - _GAP_COST * gap):
                 end.chain, end.run, end.place, end.position = chain, run, place, position
             if score >= _WEAKEST_CHAIN and owner >= 0:
                 slot = place // SLOT_WORDS
                 _offer(ranking.scores[slot], ranking.keys[slot], score, keys[owner])
 
 
-@intrinsic
-def _popcount(context: Any, bits: Any) -> Any:
+def _count_bits(context: Any, bits: Any) -> Any:
     """LLVM picks the fastest count that the CPU has, in vectors where it can."""
     return bits(bits), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
+_popcount: Any = intrinsic(_count_bits)
+
+
 @kernel
 def _dot(levels: Ints, asked: int, view: int, codes: Bits, row: int) -> float:
-    """With the levels -7.5 to 7.5 that `codes` holds, two to a byte. It slices nothing: slices are counted."""
+    """`codes` holds levels of -7.5 to 7.5, two to a byte. A slice here would cost a reference count."""
     total = np.int32(0)
     for at in range(_CODE_BYTES):
         low, high = np.int16(2 * (codes[row, at] & 15) - 15), np.int16(2 * (codes[row, at] >> 4) - 15)
@@ -121,24 +125,31 @@ def _dot(levels: Ints, asked: int, view: int, codes: Bits, row: int) -> float:
 
 
 @kernel
-def _near_rows(signs: Bits, first: int, query: Bits, is_near: Bools, rows: Ints) -> int:
-    """Fill `rows` with those of a tile whose signs are near the query's."""
-    last = min(first + _TILE, signs.shape[1])
-    a, b, c, d = query[0], query[1], query[2], query[3]
-    w, x, y, z = signs[0, first:last], signs[1, first:last], signs[2, first:last], signs[3, first:last]
-    for row in range(last - first):
-        differing = (
-            _popcount(w[row] ^ a) + _popcount(x[row] ^ b) + _popcount(y[row] ^ c) + _popcount(z[row] ^ d)
+def _near_rows(index: Any, first: int, query: Any, asked: int, is_near: Bools, rows: Ints) -> int:
+    """Fill `rows` with those of a tile whose signs are near the query's.
+
+    Unsigned indexes spare numba its test for negative ones, which would keep the loop from being vectorised.
+    """
+    signs, languages, language = index.signs, index.languages, query.languages[asked]
+    a, b, c, d = query.signs[asked, 0], query.signs[asked, 1], query.signs[asked, 2], query.signs[asked, 3]
+    count = min(_TILE, len(languages) - first)
+    for place in range(count):
+        row = np.uint64(first + place)
+        differing = _popcount(signs[0, row] ^ a) + _popcount(signs[1, row] ^ b)
+        differing += _popcount(signs[2, row] ^ c) + _popcount(signs[3, row] ^ d)
+        is_near[place] = np.int64(differing) <= (
+            _NEAR_BITS if languages[row] == language else _NEAR_FOREIGN_BITS
         )
-        is_near[row] = differing <= np.uint64(_NEAR_BITS)
-    is_near[last - first :] = False
-    eights, count = is_near.view(np.uint64), 0
+    is_near[count:] = False
+    eights, found = is_near.view(np.uint64), 0
     for eight in range(_TILE // 8):
-        if eights[eight]:
-            for row in range(8 * eight, 8 * eight + 8):
-                rows[count] = first + row
-                count += is_near[row]
-    return count
+        marks = eights[eight]
+        while marks:
+            below = (marks - np.uint64(1)) & ~marks
+            rows[found] = first + 8 * eight + np.int64(_popcount(below)) // 8
+            marks &= marks - np.uint64(1)
+            found += 1
+    return found
 
 
 @kernel
@@ -149,10 +160,10 @@ def scan_vectors(query: Any, index: Any, owners: Ints, keys: Ints, ranking: Rank
     two are compared alone or with their neighbours. `owners` is -1 for a sentence to pass over.
     """
     levels, codes, scores = query.levels, index.codes, ranking.scores
-    is_near, near = np.zeros(_TILE, np.bool_), np.zeros(_TILE + 1, np.int64)
+    is_near, near = np.zeros(_TILE, np.bool_), np.zeros(_TILE, np.int64)
     for first in range(0, len(owners), _TILE):
         for asked in range(len(levels)):
-            for found in range(_near_rows(index.signs, first, query.signs[asked], is_near, near)):
+            for found in range(_near_rows(index, first, query, asked, is_near, near)):
                 row = near[found]
                 cosine = _dot(levels, asked, SENTENCE, codes, row)
                 if (

@@ -11,8 +11,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock, Timeout
-
 from naql.core.document import Document
 from naql.core.progress import track
 from naql.core.workers import Workers
@@ -49,6 +47,8 @@ def index_documents(folder: Path, lexical: bool, documents: Sequence[Document]) 
 @contextmanager
 def writing(folder: Path, wait: float | None = None) -> Iterator["Writer"]:
     """The system frees the lock when its holder dies, so none is ever stale."""
+    from filelock import FileLock, Timeout
+
     try:
         with FileLock(folder / "writer.lock", timeout=WAIT_SECONDS if wait is None else wait):
             _sweep(folder)
