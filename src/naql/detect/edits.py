@@ -37,7 +37,7 @@ class _Side(NamedTuple):
 
     @classmethod
     def of(cls, wording: str, offset: int, code: str) -> "_Side":
-        text = analyse(Document("", wording))
+        text = analyse(Document("", wording), code)
         return cls(text, offset, text.folded_words(), text.is_stop.tolist(), code)
 
     def places(self, spans: Iterable[tuple[int, int]]) -> list[range]:

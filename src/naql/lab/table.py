@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 Cell = str | int | float | None
+Row = Sequence[Cell]
 
 _NOT_IN_LABELS = re.compile("[|\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
@@ -13,7 +14,7 @@ _NOT_IN_LABELS = re.compile("[|\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 class Table:
     title: str
     header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Row]
     decimals: int = 2
 
     def cells(self) -> list[list[str]]:

@@ -11,6 +11,7 @@ from naql.core.errors import InputError, ModelUnavailableError, import_extra
 from naql.core.progress import track
 from naql.core.version import __version__
 from naql.intake.collect import Input, read_documents
+from naql.lab.corpus.corpus import Corpus
 from naql.lab.corpus.monolingual import build_monolingual
 from naql.lab.corpus.prose import Prose
 from naql.lab.corpus.rewrites import add_written, build_cross_lingual
@@ -32,6 +33,7 @@ _NO_WORDS = "it holds no words"
 @dataclass(frozen=True)
 class Built:
     folder: Path
+    pairs: int
     tables: tuple[Table, ...]
     notes: tuple[str, ...]
     """Where the inputs fell short of the settings."""
@@ -55,7 +57,8 @@ def build_corpus(
     """Build a PAN pairs corpus in the new folder `out`: cross-lingual with a translator, else monolingual."""
     settings, out = settings or CorpusSettings(), Path(out)
     check_destination(out)
-    import_extra("tomli_w", "corpus")
+    if not translator:
+        import_extra("infomap", "corpus")
     texts = read_written(written) if isinstance(written, str | PathLike) else list(written)
     translator = make_translator(translator) if isinstance(translator, str) else translator
     from_file = read_thesaurus(thesaurus) if thesaurus else None
@@ -78,7 +81,10 @@ def build_corpus(
         else:
             wanted = treebank if settings.obfuscation_weights[POS_SHUFFLE] else None
             tagger = _train(wanted, prose, made_with, notes) if wanted else None
-            corpus = build_monolingual(prose, settings, tagger, thesaurus_of)
+            is_only_written = texts and not prose
+            corpus = (
+                Corpus(()) if is_only_written else build_monolingual(prose, settings, tagger, thesaurus_of)
+            )
             if texts:
                 add_written(corpus, texts, settings)
     except ModelUnavailableError as error:
@@ -87,7 +93,7 @@ def build_corpus(
             "Run `naql setup`, or give a wordnet or MyThes file with --thesaurus"
         ) from error
     tables = (*corpus.tables, Table("Made with", ("part", "what"), list(made_with.items())))
-    built = Built(out, tables, (*notes, *corpus.notes), tuple(unread))
+    built = Built(out, len(corpus.pairs), tables, (*notes, *corpus.notes), tuple(unread))
     records = {"settings.toml": settings.as_toml(bool(translator)), "statistics.md": f"{built}\n"}
     if translator:
         records[f"{TRANSLATIONS}/{TRANSLATOR_FILE}"] = f"{translator.name}\n"
@@ -103,7 +109,7 @@ def read_prose(
     target: str = "en",
 ) -> list[Prose]:
     """The distinct documents that can be read, by name. A translator says where they may be cut."""
-    inputs = [documents] if isinstance(documents, str | PathLike | Document) else documents
+    inputs = [documents] if isinstance(documents, str) or not isinstance(documents, Iterable) else documents
     found, empty = [], 0
     for document in track(read_documents(inputs), "Reading"):
         if document.warnings == (_NO_WORDS,):

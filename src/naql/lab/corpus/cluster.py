@@ -2,15 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from naql.core.arrays import Floats
 from naql.core.errors import import_extra
 from naql.lab.corpus.prose import Prose
 
 NEIGHBOURS = 10
+# A term that more documents share says little of one topic, and would make the work quadratic.
+_MOST_HOLDERS = 200
 _BLOCK = 256
 _INFOMAP_SEEDS = 2**31 - 1
 
@@ -28,8 +30,8 @@ def cluster(documents: Sequence[Prose], seed: int) -> list[list[Prose]]:
         return [list(documents)]
     placed = sorted(labels)
     strays = [index for index in range(len(documents)) if index not in labels]
-    for index, row in zip(strays, _cosines(vectors[strays], vectors[placed]), strict=True):
-        labels[index] = labels[placed[row.argmax()]]
+    for index, nearest in zip(strays, _nearest(vectors[strays], vectors[placed], 1), strict=True):
+        labels[index] = labels[placed[next(iter(nearest), 0)]]
     clusters = defaultdict(list)
     for index, document in enumerate(documents):
         clusters[labels[index]].append(document)
@@ -67,13 +69,12 @@ def _category_links(documents: Sequence[Prose]) -> list[tuple[int, int, float]]:
 
 
 def _similarity_links(vectors: Any) -> list[tuple[int, int, float]]:
-    links = {}
-    for index, row in enumerate(_cosines(vectors, vectors)):
-        row[index] = 0
-        related = np.flatnonzero(row)
-        for other in related[np.argsort(-row[related], kind="stable")[:NEIGHBOURS]].tolist():
-            # Rounded, so that another processor's last digit does not change the corpus.
-            links[min(index, other), max(index, other)] = round(float(row[other]), 6)
+    links = {
+        (min(index, other), max(index, other)): cosine
+        for index, nearest in enumerate(_nearest(vectors, vectors, NEIGHBOURS + 1))
+        for other, cosine in nearest.items()
+        if other != index
+    }
     return [(*ends, weight) for ends, weight in links.items()]
 
 
@@ -86,10 +87,19 @@ def _vectors(documents: Sequence[Prose]) -> Any:
     weights = np.concatenate([document.term_weights for document in documents])
     weights *= np.log1p(len(documents) / holders)[columns]
     weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
-    return sparse.csr_array((weights, (rows, columns)), shape=(len(documents), len(holders) + 1))
+    weights[holders[columns] > _MOST_HOLDERS] = 0
+    vectors = sparse.csr_array((weights, (rows, columns)), shape=(len(documents), len(holders) + 1))
+    vectors.eliminate_zeros()
+    return vectors
 
 
-def _cosines(vectors: Any, others: Any) -> Iterator[Floats]:
+def _nearest(vectors: Any, others: Any, count: int) -> Iterator[dict[int, float]]:
+    """For each row of `vectors`, the nearest rows of `others` with their cosines."""
     columns = others.T.tocsr()
     for start in range(0, vectors.shape[0], _BLOCK):
-        yield from (vectors[start : start + _BLOCK] @ columns).toarray()
+        block = vectors[start : start + _BLOCK] @ columns
+        for first, stop in pairwise(block.indptr.tolist()):
+            # Rounded, so that another processor's last digit does not change the corpus.
+            cosines, rows = block.data[first:stop].astype(float).round(5), block.indices[first:stop]
+            best = np.lexsort((rows, -cosines))[:count]
+            yield dict(zip(rows[best].tolist(), cosines[best].tolist(), strict=True))

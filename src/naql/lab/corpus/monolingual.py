@@ -19,6 +19,7 @@ from naql.lab.corpus.quota import Quota
 from naql.lab.corpus.settings import ADD_DELETE, NONE, OBFUSCATIONS, POS_SHUFFLE, SYNONYMS, CorpusSettings
 from naql.lab.corpus.statistics import monolingual_tables
 from naql.lab.corpus.tagger import Tagger
+from naql.render.wording import counted
 from naql.translate.thesaurus import Thesaurus
 
 
@@ -114,7 +115,7 @@ def _assign_roles(
     clusters: Sequence[Sequence[Prose]], source_percent: float, random: Random
 ) -> dict[Prose, list[Prose]]:
     """Each suspicious document, with the sources of its cluster. Every cluster gets some of both."""
-    sources_of = {}
+    sources_of: dict[Prose, list[Prose]] = {}
     due = 0.0
     for group in clusters:
         due += len(group) * source_percent / 100
@@ -142,7 +143,7 @@ def _plan(
         if reached[band] < count:
             low, high = settings.reuse_percent[band]
             notes.append(
-                f"{count} documents should be {low}-{high}% reused, and the documents' lengths allowed "
+                f"{count} documents should be {low}-{high}% reused, and the inputs allowed "
                 f"{reached[band]}. The others went to other ranges."
             )
     return plans
@@ -158,8 +159,9 @@ def _why_not(
             "in a row with each. Give more documents, and different ones"
         )
     ranges = (settings.fragment_words[name] for name, weight in settings.fragment_weights.items() if weight)
+    lengths = " or ".join(f"{low}-{high}" for low, high in ranges)
     return (
-        f"A fragment is whole sentences of {' or '.join(f'{low}-{high}' for low, high in ranges)} words, and the "
+        f"A fragment is whole sentences of {lengths} words, and the "
         f"longest source left has {max(source.words for source in partners)} words. Give more or longer "
         "documents, or change fragment_words or reuse_percent"
     )
@@ -194,7 +196,7 @@ def _obfuscate(
     synonyms = obfuscate.look_up(
         (w for one, w in wordings.items() if one.obfuscation == SYNONYMS), thesaurus_of
     )
-    stock = defaultdict(list)
+    stock: dict[str, list[str]] = defaultdict(list)
     for wording in wordings.values():
         stock[wording.language] += wording.words
     degrees = {name: Quota(dict.fromkeys(settings.degree_percent, 1)) for name in OBFUSCATIONS}
@@ -250,17 +252,19 @@ def _note_shortfalls(
         if 2 * lengths[name] < due:
             low, high = settings.fragment_words[name]
             corpus.notes.append(
-                f"{due} fragments should have {low}-{high} words, and the documents' lengths allowed {lengths[name]}."
+                f"{due} fragments should have {low}-{high} words, and the inputs allowed {lengths[name]}."
             )
     unchanged = Counter(one.obfuscation for one in inserts if one.obfuscation != NONE and not one.operations)
     for name, count in unchanged.items():
         corpus.notes.append(
-            f"'{name}' found nothing to change in {count} fragments, which are labelled '{NONE}'."
+            f"Labelled '{NONE}', as '{name}' found nothing to change: {counted(count, 'case')}."
         )
     if cut := sum(plan.kept < len(host.sentences) for host, plan in plans.items()):
-        corpus.notes.append(f"{cut} suspicious documents were cut short to reach their share of reuse.")
+        corpus.notes.append(
+            f"Cut short to reach their share of reuse: {counted(cut, 'suspicious document')}."
+        )
     if unpaired := len(corpus.suspicious) - len({pair.suspicious for pair in corpus.pairs}):
         corpus.notes.append(
-            f"{unpaired} suspicious documents are in no pair: their cluster has no source in their language "
-            "that they share no text with."
+            "In no pair, as their cluster has no source in their language that they share no text with: "
+            f"{counted(unpaired, 'suspicious document')}."
         )

@@ -1,4 +1,4 @@
-"""The five obfuscations of Khoshnavataher et al. Words change; punctuation and spacing stay where they are."""
+"""The five obfuscations of Khoshnavataher et al. Words change, and punctuation stays in place."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -17,7 +17,7 @@ from naql.text.languages import language
 from naql.translate.thesaurus import Thesaurus
 
 _NOUNS_TAKE_CAPITALS = ("de", "lb")
-_ONE_WORD = regex.compile(r"[\p{L}\p{M}\u200c\u200d]+")
+_ONE_WORD = regex.compile(r"[\p{L}\p{M}\u200c\u200d]{2,}")
 
 Synonyms = dict[tuple[str, str], list[str]]
 """By language and word."""
@@ -44,8 +44,8 @@ class Wording:
 
     @classmethod
     def of(cls, fragment: str, code: str, context: str) -> "Wording":
-        """A sentence's first word is taken for a name unless it is a stop word or `context` has it in lower case."""
-        text = analyse(Document("", fragment))
+        """A sentence's first word is a name, unless it is a stop word or `context` has it in lower case."""
+        text = analyse(Document("", fragment), code)
         words = text.written_words()
         ends, starts = [0, *text.ends.tolist()], [*text.starts.tolist(), len(fragment)]
         gaps = [fragment[end:start] for end, start in zip(ends, starts, strict=True)]
@@ -59,7 +59,7 @@ class Wording:
         replaceable = [
             at
             for at, is_fixed in enumerate((is_stop | text.is_number).tolist())
-            if not is_fixed and (code in _NOUNS_TAKE_CAPITALS or not words[at][0].isupper())
+            if not is_fixed and not (words[at] if code in _NOUNS_TAKE_CAPITALS else words[at][0]).isupper()
         ]
         return cls(code, words, gaps, capitals, bounds, replaceable)
 
@@ -125,7 +125,7 @@ def add_and_delete(wording: Wording, share: float, random: Random, stock: Sequen
 
 def look_up(wordings: Iterable[Wording], thesaurus_of: Callable[[str], Thesaurus]) -> Synonyms:
     """Ask once for every word. Phrases and the word's own inflections are no synonyms here."""
-    wanted = defaultdict(set)
+    wanted: dict[str, set[str]] = defaultdict(set)
     for wording in wordings:
         wanted[wording.language].update(wording.words[at] for at in wording.replaceable)
     synonyms = {}

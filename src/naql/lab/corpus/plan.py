@@ -13,6 +13,7 @@ from naql.lab.corpus.settings import CorpusSettings, Range
 
 MOST_CASES = 30
 SOURCES_TRIED = 24
+_SOURCES_SCREENED = 200
 _RUNS_TRIED = 12
 
 
@@ -38,7 +39,9 @@ class Planner:
     def partners(self, host: Prose) -> list[Prose]:
         """Sources in its language with which it shares no text yet, so that the truth is the whole truth."""
         if host not in self._partners:
-            sources = self._random.sample(self._sources[host], len(self._sources[host]))
+            sources = self._random.sample(
+                self._sources[host], min(len(self._sources[host]), _SOURCES_SCREENED)
+            )
             usable = (one for one in sources if one.language == host.language and not one.shares_text(host))
             self._partners[host] = list(islice(usable, SOURCES_TRIED))
         return self._partners[host]

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -76,14 +76,14 @@ class Prose:
         return bool(len(few)) and bool((many[many.searchsorted(few) % len(many)] == few).any())
 
     def runs(self, fewest: float, most: float, random: Random) -> Iterator["Fragment"]:
-        """Runs of whole sentences within a range of words, in random order, the very shortest last."""
+        """Runs of whole sentences within a range of words, from a random place on, the very shortest last."""
         if self.words < fewest:
             return
-        starts = list(range(bisect_right(self.bounds, self.words - fewest)))
-        random.shuffle(starts)
+        count = bisect_right(self.bounds, self.words - fewest)
+        opening = random.randrange(count)
         ample = max(fewest, most / 2)
         for floor, ceiling in ((ample, random.uniform(ample, most)), (ample, most), (fewest, most)):
-            for first in starts:
+            for first in chain(range(opening, count), range(opening)):
                 stop = bisect_right(self.bounds, self.bounds[first] + ceiling) - 1
                 if self.bounds[stop] - self.bounds[first] >= floor:
                     yield Fragment(self, Span(first, stop))

@@ -1,8 +1,8 @@
-"""A corpus after Haneef et al. (2019): each fragment is a source, and each rewrite of it a suspicious text."""
+"""A corpus after Haneef et al. (2019): a fragment is a source, and each rewrite a suspicious text."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from random import Random
@@ -19,6 +19,7 @@ from naql.lab.corpus.quota import Quota
 from naql.lab.corpus.settings import CorpusSettings, Range
 from naql.lab.corpus.statistics import rewrite_table
 from naql.lab.corpus.written import INDEPENDENT, PARAPHRASE, Written
+from naql.render.wording import counted
 from naql.text.analysis import analyse
 from naql.translate import Translator
 from naql.translate.thesaurus import Thesaurus
@@ -70,7 +71,7 @@ def build_cross_lingual(
         unspun += not operations
         _add_written(corpus, original, source)
     if unspun:
-        corpus.notes.append(f"{unspun} fragments have no word with a synonym, and so no spun version.")
+        corpus.notes.append(f"Not spun, as no word has a synonym: {counted(unspun, 'fragment')}.")
     for level, kind in ((PARAPHRASE, MANUAL_PARAPHRASE), (INDEPENDENT, INDEPENDENT)):
         if not any(text.level == level for text in written):
             corpus.notes.append(f"The level '{kind}' is empty: people write it (--written, or the web app).")
@@ -88,28 +89,30 @@ def add_written(corpus: Corpus, written: Sequence[Written], settings: CorpusSett
 
 
 def cut_fragments(
-    documents: Sequence[Prose], sizes: Iterable[str], settings: CorpusSettings, random: Random
+    documents: Sequence[Prose], count: int, settings: CorpusSettings, random: Random, notes: list[str]
 ) -> list[Original]:
-    """A fragment of each of `sizes`, while the text lasts. No two overlap, and documents take turns."""
+    """Each size in its proportion, while the text lasts. No two overlap, and documents take turns."""
     used: dict[Prose, list[Fragment]] = defaultdict(list)
-    queues = {size: random.sample(documents, len(documents)) for size in settings.size_words}
+    queues = {size: deque(random.sample(documents, len(documents))) for size in settings.size_words}
+    quota = Quota(settings.size_weights)
     originals = []
-    for size in sizes:
+    for size in (quota.take() for _ in range(count)):
         while queues[size]:
-            document = queues[size].pop()
+            document = queues[size].popleft()
             if fragment := free_fragment([document], settings.size_words[size], used[document], random):
                 used[document].append(fragment)
-                queues[size].insert(0, document)
+                queues[size].append(document)
                 originals.append(
                     Original(fragment.text, document.language, size, domain_of(document), document.name)
                 )
                 break
+    if count > 0 and not originals:
+        raise InputError("too little text for the settings: no run of whole sentences fits size_words")
+    reached = Counter(original.size for original in originals)
+    for size, due in quota.used.items():
+        if reached[size] < due:
+            notes.append(f"{due} fragments should be {size}, and the inputs allowed {reached[size]}.")
     return originals
-
-
-def sizes_due(count: int, settings: CorpusSettings) -> list[str]:
-    quota = Quota(settings.size_weights)
-    return [quota.take() for _ in range(count)]
 
 
 def size_of(words: int, sizes: Mapping[str, Range]) -> str:
@@ -142,19 +145,12 @@ def _originals(
         raise InputError(f"the documents are already in '{target}': name another language with --target")
     if len(foreign) < len(documents):
         notes.append(
-            f"{len(documents) - len(foreign)} documents were left out, as they are already in '{target}'."
+            f"Left out as already in '{target}': {counted(len(documents) - len(foreign), 'document')}."
         )
     originals = {original.text: original for original in _written_originals(written, settings)}
-    for original in cut_fragments(
-        foreign, sizes_due(settings.fragments - len(originals), settings), settings, random
-    ):
+    count = settings.fragments - len(originals) if foreign or not written else 0
+    for original in cut_fragments(foreign, count, settings, random, notes):
         originals.setdefault(original.text, original)
-    if not originals:
-        raise InputError("too little text for the settings: no run of whole sentences fits size_words")
-    if len(originals) < settings.fragments:
-        notes.append(
-            f"{settings.fragments} fragments were asked for, and the documents held {len(originals)}."
-        )
     return list(originals.values())
 
 

@@ -1,5 +1,6 @@
 """What shapes a corpus. Where the papers give a figure, it is the default."""
 
+import json
 import math
 import re
 import tomllib
@@ -8,7 +9,7 @@ from dataclasses import asdict, dataclass, field, fields
 from os import PathLike
 from typing import Any
 
-from naql.core.errors import InputError, import_extra
+from naql.core.errors import InputError
 from naql.intake.plain import read_text
 
 NONE, RANDOM_SHUFFLE, POS_SHUFFLE, SYNONYMS, ADD_DELETE = OBFUSCATIONS = (
@@ -88,7 +89,15 @@ class CorpusSettings:
         }
 
     def as_toml(self, cross_lingual: bool) -> str:
-        return import_extra("tomli_w", "corpus").dumps(self.used(cross_lingual))
+        """Numbers, lists of them and language codes are written alike in TOML and JSON."""
+        lines = []
+        for name, value in sorted(
+            self.used(cross_lingual).items(), key=lambda item: isinstance(item[1], dict)
+        ):
+            rows = value if isinstance(value, dict) else {name: value}
+            lines += [f"\n[{name}]"] if rows is value else []
+            lines += [f"{row} = {json.dumps(cell)}" for row, cell in rows.items()]
+        return "\n".join(lines) + "\n"
 
 
 def _filled(name: str, given: Any, defaults: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from naql.lab.corpus.corpus import Corpus, CorpusPair
 from naql.lab.corpus.settings import NONE, OBFUSCATIONS, CorpusSettings
-from naql.lab.table import Cell, Table
+from naql.lab.table import Cell, Row, Table
 
 MOST_DOMAINS = 9
 
@@ -26,7 +26,7 @@ def monolingual_tables(
     ]
     degrees = Counter((case["obfuscation"], case["obfuscation_degree"]) for case in cases)
     totals = Counter(case["obfuscation"] for case in cases)
-    obfuscations = [
+    obfuscations: list[Row] = [
         (name, *(degrees[name, degree] for degree in settings.degree_percent), totals[name])
         for name in OBFUSCATIONS
     ]

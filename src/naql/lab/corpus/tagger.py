@@ -1,5 +1,6 @@
 """A part-of-speech tagger: a CRFsuite model trained on the user's CoNLL-U treebank."""
 
+import io
 from collections.abc import Sequence
 from functools import lru_cache
 from os import PathLike
@@ -54,7 +55,7 @@ def train_and_test(sentences: Sequence[Tagged]) -> tuple[Tagger, float]:
 
 def read_treebank(path: str | PathLike[str]) -> list[Tagged]:
     conllu = import_extra("conllu", "corpus")
-    text = "\n".join(line.rstrip() for line in read_text(path).split("\n"))
+    text = "\n".join(line.rstrip() for line in io.StringIO(read_text(path), newline=None))
     try:
         sentences = [_surface(tokens) for tokens in conllu.parse(text, fields=_FIELDS)]
     except conllu.exceptions.ParseException as error:

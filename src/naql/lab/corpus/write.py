@@ -2,7 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -24,18 +25,22 @@ def check_destination(out: Path) -> None:
 
 
 def write_corpus(corpus: Corpus, out: Path, seed: int, records: Mapping[str, str]) -> None:
-    """All of it or nothing. `records` are further files, by name."""
+    """`records` are further files, by name."""
+    write_folder(out, chain(_files(corpus, Random(seed)), records.items()))
+
+
+def write_folder(out: Path, files: Iterable[tuple[str, str]]) -> None:
+    """Files appear only once all are written, so an interrupted run leaves no part of a corpus."""
+    check_destination(out)
     try:
-        out = out.resolve()
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".naql-", dir=out if out.is_dir() else out.parent) as scratch:
-            draft = Path(scratch, "corpus")
-            for name, content in (*_files(corpus, Random(seed)), *records.items()):
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(content.encode())
-            out.mkdir(exist_ok=True)
+        out.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".naql-", dir=out) as draft:
+            for name, content in files:
+                path = Path(draft, name)
+                path.parent.mkdir(exist_ok=True)
+                path.write_bytes(content.encode())
             # The list of pairs comes last: it is what makes the folder a corpus.
-            for entry in sorted(draft.iterdir(), key=lambda path: path.name == "pairs"):
+            for entry in sorted(Path(draft).iterdir(), key=lambda path: path.name == "pairs"):
                 entry.rename(out / entry.name)
     except OSError as error:
         raise InputError(f"{out}: cannot be written: {error.strerror}") from error

@@ -1,5 +1,6 @@
 """Texts that people wrote for a corpus: paraphrases of a fragment, and independent texts on its topic."""
 
+import io
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -31,7 +32,7 @@ class Written:
 def read_written(path: str | PathLike[str]) -> list[Written]:
     """JSON Lines with `level`, `source`, `text` and perhaps `domain`."""
     texts = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
         if line.strip():
             try:
                 texts.append(_written(line))

@@ -1,8 +1,7 @@
 """Running a detector over the pairs of a PAN corpus."""
 
-import os
-from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,19 +9,12 @@ from naql.core.errors import InputError
 from naql.core.passage import Passage
 from naql.core.progress import track
 from naql.core.settings import Settings
-from naql.intake.entry import Entry
 from naql.lab.pan.annotation import Pair
 from naql.lab.pan.files import read_pairs
+from naql.lab.pan.shelf import Folder, Shelf, Warn
 from naql.methods.registry import prepare, resolve
 from naql.render.pan import detections_xml
 from naql.render.write import write_file
-from naql.text.analysis import Text, analyse
-
-KEPT_WORDS = 5_000_000
-"""Sources wait in memory for their next pair up to this many words, which is about 250 MB."""
-
-Folder = str | os.PathLike[str]
-Warn = Callable[[str], None]
 
 
 class Alignment(NamedTuple):
@@ -34,7 +26,7 @@ class Alignment(NamedTuple):
 
 
 def align(pairs_file: Folder, src: Folder, susp: Folder, out: Folder, settings: Settings) -> Alignment:
-    """Write one XML file per pair. That of a pair which cannot be read is empty, as scorers expect them all."""
+    """Write one XML file per pair. An unreadable pair's is empty, as scorers expect them all."""
     pairs = read_pairs(pairs_file)
     if len({pair.file_name for pair in pairs}) < len(pairs):
         name = Counter(pair.file_name for pair in pairs).most_common(1)[0][0]
@@ -59,7 +51,7 @@ def align(pairs_file: Folder, src: Folder, susp: Folder, out: Folder, settings: 
 def find_in_pairs(
     pairs: Sequence[Pair], src: Folder, susp: Folder, settings: Settings, warn: Warn
 ) -> Iterator[tuple[Pair, list[Passage] | None]]:
-    """Each pair's passages, or None if a file cannot be read. One suspicious document's pairs come together."""
+    """Each pair's passages, or None if a file cannot be read. A document's pairs come together."""
     method = prepare(resolve(settings))
     by_document = defaultdict(list)
     for pair in pairs:
@@ -69,41 +61,3 @@ def find_in_pairs(
     for pair in track((pair for group in by_document.values() for pair in group), "Aligning", len(pairs)):
         text, source = documents.take(pair.document), sources.take(pair.source)
         yield pair, None if text is None or source is None else method({pair.source: source})(text)
-
-
-class Shelf:
-    """Hands out a folder's texts. Each is analysed once and kept until its last use, while there is room."""
-
-    def __init__(self, folder: Folder, uses: Sequence[str], warn: Warn) -> None:
-        self._folder = Path(folder)
-        if not self._folder.is_dir():
-            raise InputError(f"{folder}: no such folder")
-        self._uses_left = Counter(uses)
-        self._warn = warn
-        self._warned: set[str] = set()
-        self._kept: OrderedDict[str, Text] = OrderedDict()
-        self._words = 0
-
-    def take(self, name: str) -> Text | None:
-        """None for a file that cannot be read."""
-        self._uses_left[name] -= 1
-        text = self._drop(name) if name in self._kept else self._read(name)
-        if text is not None and self._uses_left[name] > 0:
-            while self._kept and self._words + len(text) > KEPT_WORDS:
-                self._drop(next(iter(self._kept)))
-            self._kept[name] = text
-            self._words += len(text)
-        return text
-
-    def _drop(self, name: str) -> Text:
-        text = self._kept.pop(name)
-        self._words -= len(text)
-        return text
-
-    def _read(self, name: str) -> Text | None:
-        path = self._folder / name
-        document = Entry(name, str(path), path).read()
-        if document.status != "checked" and name not in self._warned:
-            self._warned.add(name)
-            self._warn(f"{path}: {' '.join(document.warnings)}")
-        return None if document.status == "unreadable" else analyse(document)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from xml.etree import ElementTree
 
 from naql.core.document import Span
@@ -23,6 +23,10 @@ def read_pairs(path: str | os.PathLike[str]) -> list[Pair]:
     for number, line in enumerate(read_text(path).splitlines(), 1):
         line = line.strip()  # noqa: PLW2901
         names = [name.strip() for name in line.split("\t") if name.strip()] if "\t" in line else line.split()
+        if any(PureWindowsPath(name).anchor or ".." in PureWindowsPath(name).parts for name in names):
+            raise InputError(
+                f"{path}, line {number}: a name must be that of a file in its folder, not a path outside it"
+            )
         if len(names) == 2:
             pairs[Pair(*names)] = None
         elif names:

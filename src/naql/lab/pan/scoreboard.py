@@ -4,19 +4,21 @@ from typing import Any
 
 from naql.lab.pan.evaluate import Evaluation
 from naql.lab.pan.measures import Measures, Scores
-from naql.lab.table import Table
+from naql.lab.table import Row, Table
 
 MEASURES = ("plagdet", "precision", "recall", "granularity")
 
 
 def as_text(evaluation: Evaluation) -> str:
     overall = evaluation.overall
-    averages = [("macro", *_values(overall.macro)), ("micro", *_values(overall.micro))]
+    averages: list[Row] = [("macro", *_values(overall.macro)), ("micro", *_values(overall.micro))]
     title = f"{overall.cases:,} cases, {overall.detections:,} detections"
     tables = [Table(title, ("average", *MEASURES), averages, decimals=4)]
     header = ("cases", *MEASURES, "micro plagdet", "micro precision", "micro recall")
     for name, groups in _breakdowns(evaluation).items():
-        rows = [(key, s.cases, *_values(s.macro), *_values(s.micro)[:3]) for key, s in groups.items()]
+        rows: list[Row] = [
+            (key, s.cases, *_values(s.macro), *_values(s.micro)[:3]) for key, s in groups.items()
+        ]
         if set(groups) - {"unlabelled"}:
             tables.append(Table(f"By {name}", (name, *header), rows, decimals=4))
     parts = [table.as_text() for table in tables]
