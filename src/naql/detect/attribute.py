@@ -8,9 +8,10 @@ import numpy as np
 
 from naql.core.arrays import Bools, Ints
 from naql.core.document import Document, Span
-from naql.core.passage import Attribution, Link, Passage
+from naql.core.passage import Attribution, Passage
 from naql.detect.attribute_quotes import SourceMarks, block_quotations, marked_quotations
 from naql.detect.attribute_references import bibliography, is_cited
+from naql.detect.passages import cut
 from naql.text.analysis import Text, analyse
 
 _LABELS: tuple[Attribution, ...] = ("none", "quoted", "bibliography", "template")
@@ -145,54 +146,4 @@ def _split(text: Text, passage: Passage, labels: Ints) -> Iterator[Passage]:
     for run in runs:
         start, end = text.characters_of(Span(first + run.start, first + run.end))
         span = Span(start if run.start else passage.start, end if run.end < len(labels) else passage.end)
-        part = _trimmed(passage, span, _source_span(passage, span))
-        page = text.document.page_at(span.start)
-        yield replace(part, attribution=_LABELS[labels[run.start]], words=run.length, page=page)
-
-
-def _source_span(passage: Passage, span: Span) -> Span:
-    """Where the part's words or sentences lead; failing those, the same share of the source."""
-    words = [link for link in passage.links if span.start <= link.start < span.end]
-    sentences = [link for link in passage.sentences if span.overlap(Span(link.start, link.end))]
-    links = (sentences or words) if passage.kind == "translation" else (words or sentences)
-    if links:
-        start, end = min(link.source_start for link in links), max(link.source_end for link in links)
-    else:
-        scale = passage.source_span.length / passage.span.length
-        start, end = (passage.source_start + round((offset - passage.start) * scale) for offset in span)
-    if passage.kind == "verbatim":
-        start = passage.source_start if span.start == passage.start else start
-        end = passage.source_end if span.end == passage.end else end
-    return Span(max(start, passage.source_start), min(end, passage.source_end))
-
-
-def _trimmed(passage: Passage, span: Span, source_span: Span) -> Passage:
-    start, end = (offset - passage.source_start for offset in source_span)
-    reach = max(len(passage.source_before), len(passage.source_after), 300)
-    return replace(
-        passage,
-        start=span.start,
-        end=span.end,
-        text=passage.text[span.start - passage.start : span.end - passage.start],
-        source_start=source_span.start,
-        source_end=source_span.end,
-        source_text=passage.source_text[start:end],
-        source_before=(passage.source_before + passage.source_text[max(0, start - reach) : start])[-reach:],
-        source_after=(passage.source_text[end : end + reach] + passage.source_after)[:reach],
-        sentences=_clipped(passage.sentences, span, source_span),
-        links=_clipped(passage.links, span, source_span),
-    )
-
-
-def _clipped(links: tuple[Link, ...], span: Span, source_span: Span) -> tuple[Link, ...]:
-    return tuple(
-        Link(
-            max(link.start, span.start),
-            min(link.end, span.end),
-            max(link.source_start, source_span.start),
-            min(link.source_end, source_span.end),
-        )
-        for link in links
-        if span.overlap(Span(link.start, link.end))
-        and source_span.overlap(Span(link.source_start, link.source_end))
-    )
+        yield replace(cut(text, passage, span), attribution=_LABELS[labels[run.start]])

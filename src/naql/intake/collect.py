@@ -83,13 +83,16 @@ def _entries(given: Input) -> Iterator[Entry]:
         yield Entry(given.name, given.origin, given)
     elif not isinstance(given, Entry):
         yield from _path(given)
-    elif isinstance(given.content, bytes) and _is_container(given.name):
-        stream, budget = io.BytesIO(given.content), _Budget(len(given.content))
-        yield from _container(
-            stream, given.name, given.origin or f"sha256:{given.digest()}", "", budget, depth=1
-        )
+    elif not isinstance(given.content, Document) and _is_container(given.name):
+        yield from _unpacked(given, given.content)
     else:
         yield given
+
+
+def _unpacked(given: Entry, content: Path | bytes) -> Iterator[Entry]:
+    origin = given.origin or f"sha256:{given.digest()}"
+    with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as stream:
+        yield from _container(stream, given.name, origin, "", _Budget(stream), depth=1)
 
 
 def _path(given: str | os.PathLike[str]) -> Iterator[Entry]:
@@ -160,8 +163,7 @@ def _is_container(name: str) -> bool:
 def _file(path: Path, name: str, prefix: str) -> Iterator[Entry]:
     if _is_container(name):
         with path.open("rb") as stream:
-            budget = _Budget(path.stat().st_size)
-            yield from _container(stream, name, _origin(path), prefix, budget, depth=1)
+            yield from _container(stream, name, _origin(path), prefix, _Budget(stream), depth=1)
     else:
         yield Entry(name, _origin(path), path)
 
@@ -169,15 +171,16 @@ def _file(path: Path, name: str, prefix: str) -> Iterator[Entry]:
 class _Budget:
     """What an archive, with the archives inside it, may still expand to."""
 
-    def __init__(self, size: int) -> None:
-        self._limit = max(limits.FILE_BYTES, size * limits.ARCHIVE_EXPANSION)
+    def __init__(self, archive: IO[bytes]) -> None:
+        self.limit = max(limits.FILE_BYTES, archive.seek(0, os.SEEK_END) * limits.ARCHIVE_EXPANSION)
+        archive.seek(0)
         self._bytes = self._members = 0
 
     def spend(self, members: list[zipfile.ZipInfo]) -> None:
         self._members += len(members)
         self._bytes += sum(member.file_size for member in members)
         limits.refuse_above(self._members, limits.ARCHIVE_MEMBERS, "files")
-        limits.refuse_above(self._bytes, self._limit, "bytes once expanded")
+        limits.refuse_above(self._bytes, self.limit, "bytes once expanded")
 
 
 def _container(
@@ -189,7 +192,9 @@ def _container(
             limits.refuse_above(depth, limits.ARCHIVE_DEPTH, "archives inside one another")
             yield from _at_least_one(_archive(stream, origin, prefix, budget, depth), "archive")
         else:
-            yield from _records(_DECOMPRESSORS.get(suffix, lambda plain: plain)(stream), name, origin)
+            yield from _records(
+                _DECOMPRESSORS.get(suffix, lambda plain: plain)(stream), name, origin, budget.limit
+            )
     except (InputError, OSError, *_DAMAGE) as error:
         yield _failed(name, origin, error)
 
@@ -200,9 +205,9 @@ def _numbered(origin: str, seen: Counter[str]) -> str:
     return origin if seen[origin] == 1 else f"{origin} ({seen[origin]})"
 
 
-def _records(stream: IO[bytes], name: str, origin: str) -> Iterator[Entry]:
+def _records(stream: IO[bytes], name: str, origin: str, limit: int) -> Iterator[Entry]:
     seen: Counter[str] = Counter()
-    for document in read_records(stream, name):
+    for document in read_records(stream, name, limit):
         yield Entry(document.name, _numbered(f"{origin}#{document.name}", seen), document)
 
 

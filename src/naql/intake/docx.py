@@ -1,7 +1,9 @@
 """Word documents, as they stand once tracked changes are accepted."""
 
 import posixpath
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from naql.core.document import Document
@@ -23,6 +25,9 @@ Properties = dict[str, dict[str, str]]
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # "Fallback" repeats a text box for older programs.
 _PASSED_OVER = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "tblPr", "sectPr", "rt"})
+# These draw Hindi or Bangla letters in the places of Latin ones.
+_LEGACY_FONT = re.compile(r"kruti ?dev|devlys|chanakya|shusha|preeti|\w+MJ$", re.IGNORECASE)
+_LEGACY_WARNING = "it is typed in a non-Unicode font such as Kruti Dev or Bijoy. Convert it to Unicode"
 _HIGHLIGHTS = {"white": "ffffff", "black": "000000"}
 
 
@@ -36,7 +41,10 @@ def read(data: bytes) -> Document:
     for kind in ("footnote", "endnote"):
         if f"{kind}s" in parts:
             reader.notes(kind, package.xml(parts[f"{kind}s"]))
-    return reader.draft.document()
+    document = reader.draft.document()
+    if reader.legacy_characters < 0.05 * len(document.text) + 1:
+        return document
+    return replace(document, status="partly-read", warnings=(_LEGACY_WARNING,))
 
 
 def _related(package: Package, part: str) -> dict[str, str]:
@@ -91,6 +99,7 @@ def _concealment(run: Properties, background: str | None) -> Concealment | None:
 class _Reader:
     def __init__(self, styles: Element | None) -> None:
         self.draft = Draft()
+        self.legacy_characters = 0
         listed = [] if styles is None else styles.iterfind("{*}style")
         self._styles = {attributes(style).get("styleId"): style for style in listed}
         self._inherited = cache(self._inherit)
@@ -161,17 +170,13 @@ class _Reader:
     def _run(self, run: Element, inherited: Properties, background: str | None) -> list[Element]:
         """Write a run, and give back the text boxes that are anchored in it."""
         boxes: list[Element] = []
-        concealment = _concealment(inherited, background) if inherited else None
-        is_raised = False
+        own = _properties(run.find("{*}rPr"))
+        look = inherited | self._inherited(_value(own, "rStyle"), "rPr") | own
+        concealment = _concealment(look, background)
         for child in run:
             name = local_name(child)
             if name == "t":
-                self.draft.write(raised(child.text or "") if is_raised else child.text or "", concealment)
-            elif name == "rPr":
-                own = _properties(child)
-                look = inherited | self._inherited(_value(own, "rStyle"), "rPr") | own
-                concealment = _concealment(look, background)
-                is_raised = _value(look, "vertAlign") == "superscript"
+                self._write(child.text or "", look, concealment)
             elif name in _CHARACTERS:
                 self.draft.write(_CHARACTERS[name], concealment)
             elif name in ("footnoteReference", "endnoteReference"):
@@ -181,9 +186,14 @@ class _Reader:
             elif name == "ruby":
                 for base in _runs(child):
                     self._run(base, inherited, background)
-            else:
+            elif name not in _PASSED_OVER:
                 boxes += _outermost(child, "txbxContent")
         return boxes
+
+    def _write(self, text: str, look: Properties, concealment: Concealment | None) -> None:
+        if _LEGACY_FONT.match(_value(look, "rFonts", "ascii") or ""):
+            self.legacy_characters += len(text.encode("ascii", "ignore").replace(b" ", b""))
+        self.draft.write(raised(text) if _value(look, "vertAlign") == "superscript" else text, concealment)
 
 
 def _runs(parent: Element) -> Iterator[Element]:

@@ -17,6 +17,7 @@ _BY_SUFFIX = {
     ".pdf": "PDF", ".docx": "DOCX", ".odt": "ODT", ".epub": "EPUB", ".rtf": "RTF", ".txt": "text",
     ".html": "HTML", ".htm": "HTML", ".xhtml": "HTML", ".md": "Markdown", ".markdown": "Markdown",
 }  # fmt: skip
+_BINARY = ("PDF", "DOCX", "ODT", "EPUB")
 _READERS = {
     "DOCX": "docx:read", "ODT": "odt:read", "EPUB": "epub:read", "RTF": "rtf:read",
     "HTML": "html:read", "Markdown": "html:read_markdown",
@@ -54,7 +55,7 @@ def parse(name: str, data: bytes) -> Document:
         return document
     note = f"it is named as {named} but holds {found}, and was read as that"
     # A saved error page or a stub often bears the name of the file that was wanted.
-    is_stand_in = named in ("PDF", "DOCX", "ODT", "EPUB") and found in ("HTML", "text")
+    is_stand_in = named in _BINARY and found in ("HTML", "text")
     if is_stand_in:
         note += ". Check that it is the file that was meant"
     status = "partly-read" if is_stand_in else document.status
@@ -114,7 +115,7 @@ def _text_format(data: bytes, suffix: str) -> tuple[str, str]:
         text = decode(data)
     except InputError as error:
         _refuse_unsupported(suffix)
-        if named:
+        if named in _BINARY:
             raise InputError(f"it is named as {named} but is not: probably {DAMAGED}") from error
         raise
     if named in ("HTML", "Markdown"):

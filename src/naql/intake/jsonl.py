@@ -17,10 +17,12 @@ _SAMPLE_BYTES = 1_000_000
 _BAD_LINES_AT_START = 20
 
 
-def read_records(stream: IO[bytes], name: str) -> Iterator[Document]:
+def read_records(stream: IO[bytes], name: str, limit: int) -> Iterator[Document]:
     """A bad line becomes an unreadable document named for its place, and the other lines go on."""
-    good = bad = 0
+    good = bad = characters = 0
     for number, line in enumerate(_lines(stream), 1):
+        characters += len(line)
+        limits.refuse_above(characters, limit, "bytes once expanded")
         if line.isspace():
             continue
         try:

@@ -20,7 +20,19 @@ def encoding_of(data: bytes) -> str:
 
 def decode(data: bytes) -> str:
     """The text without its BOM, line ends as they are."""
-    return data.decode(encoding_of(data), errors="replace")
+    encoding = encoding_of(data)
+    text = data.decode(encoding, errors="replace")
+    if not encoding.startswith("utf") and _is_misread(text):
+        raise InputError("its encoding is not one that naql reads, or is damaged. Save it as UTF-8")
+    return text
+
+
+def _is_misread(text: str) -> bool:
+    """Any bytes pass for a Windows code page, and what they then spell would match nothing."""
+    from naql.intake.judge import is_garbled
+
+    sample = text[:20_000]
+    return 10 * len(sample.encode("ascii", "ignore")) < 7 * len(sample) and is_garbled(sample)
 
 
 def read_bytes(path: Path) -> bytes:

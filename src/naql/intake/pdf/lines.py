@@ -48,6 +48,12 @@ class Page(NamedTuple):
     def text(self) -> str:
         return "\n".join(line.text for line in self.lines)
 
+    @property
+    def is_picture(self) -> bool:
+        """Mostly image, with at most a caption or a scanner's stamp for text."""
+        letters = len(_LETTER.findall(self.text)) if self.pictured else 0
+        return self.pictured > (0.5 if letters > 20 else 0.1) and letters < 300
+
 
 def is_right_to_left(text: str) -> bool:
     return not text.isascii() and 3 * len(RIGHT_TO_LEFT.findall(text)) > len(_LETTER.findall(text))

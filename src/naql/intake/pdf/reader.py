@@ -11,10 +11,9 @@ from threading import Lock
 from naql.core.document import Document
 from naql.core.errors import InputError
 from naql.core.progress import track
-from naql.intake import limits, ocr
+from naql.intake import judge, limits, ocr
 from naql.intake.causes import CUT_SHORT, DAMAGED
 from naql.intake.isolation import Parser, isolated
-from naql.intake.pdf import judge
 from naql.intake.pdf.lines import Page
 from naql.intake.pdf.margins import without_running_lines
 from naql.intake.pdf.paragraphs import compose
@@ -73,7 +72,7 @@ def _read_pages(parser: Parser, data: bytes) -> tuple[list[Page], dict[int, str]
 def _fault(page: Page) -> str | None:
     if judge.is_garbled(page.text):
         return _GARBLED
-    return _PICTURE if judge.is_picture(page) else None
+    return _PICTURE if page.is_picture else None
 
 
 def _recognise(parser: Parser, numbers: list[int]) -> dict[int, ocr.Reading | None]:

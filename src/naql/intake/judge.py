@@ -1,21 +1,18 @@
-"""Whether a page's text layer says what the page shows."""
+"""Tells real text from what a wrong font map or a wrong encoding makes of it."""
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
 
-from naql.intake.pdf.lines import Page
 from naql.text.folding import fold, tidy
 from naql.text.frequency import frequencies
 from naql.text.scripts import script_of
 
 _FEWEST_LETTERS_TO_JUDGE = 60
-_CAPTION_CHARACTERS = 300
 _NO_CHARACTER = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
-_LETTER = re.compile(r"[^\W\d_]")
 _EDGE_PUNCTUATION = "\"'.,;:!?()[]“”„‘’«»-–—…،؛؟۔।"
 _PLAIN_LATIN_WORD = re.compile(
-    r"(?=.*[aeiouyAEIOUY])(?:[A-Z]?[a-z]{1,24}(?:[-'’/—–.][A-Za-z]+)*|[A-Z]{2,24}|[A-Za-z]+_\w{3,})"
+    r"(?=.*[aeiouyAEIOUY])(?:[A-Z]?[a-z]{1,24}(?:[-'’/—–.][A-Za-z]+)*|[A-Za-z]+_\w{3,})"
 )
 _VOWEL_SIGN = "[\u093e-\u094c\u09be-\u09c4\u09c7\u09c8\u09cb\u09cc]"
 _VIRAMA = "[\u094d\u09cd]"
@@ -24,12 +21,6 @@ _STRAY_SIGN = re.compile(f"(?:^|[ \ufffd]|{_VOWEL_SIGN})(?:{_VOWEL_SIGN}|{_VIRAM
 # Letters of Pashto, Sindhi, Kurdish and Uyghur, for which there is no word list.
 _OTHER_ARABIC_LETTERS = re.compile("[ښږځڅټډړڼٻڄڃڇڏڙڪڳڱۆێڕڵۇۈۋ]")
 _LANGUAGE_OF_SCRIPT = {"Devanagari": ("hi",), "Bengali": ("bn",), "Arabic": ("ur", "fa")}
-
-
-def is_picture(page: Page) -> bool:
-    """Mostly image, with at most a caption or a scanner's stamp for text."""
-    letters = len(_LETTER.findall(page.text)) if page.pictured else 0
-    return page.pictured > (0.5 if letters > 20 else 0.1) and letters < _CAPTION_CHARACTERS
 
 
 def is_garbled(text: str) -> bool:
