@@ -188,7 +188,8 @@ def test_entries_under_a_bibliographys_heading_do_not_count(heading):
 
 
 def test_entries_in_urdu_do_not_count():
-    entries = "1۔ نسیم بلوچ، کاریز کی تاریخ، کوئٹہ: چراغ اکادمی، 1998، ص 41\n2۔ سارہ کاکڑ، پانی اور سماج، لاہور: مکتبہ نو، 2011"
+    entries = "1۔ نسیم بلوچ، کاریز کی تاریخ، کوئٹہ: چراغ اکادمی، 1998، ص 41\n"
+    entries += "2۔ سارہ کاکڑ، پانی اور سماج، لاہور: مکتبہ نو، 2011"
     assert set(labels(f"{paragraphs('karez-ur.txt')[0]}\n\nکتابیات\n{entries}", entries)) == {"bibliography"}
 
 

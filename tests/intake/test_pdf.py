@@ -1,5 +1,6 @@
 import random
 import textwrap
+import zlib
 from pathlib import Path
 
 import pdf_oxide
@@ -119,6 +120,12 @@ def test_a_page_that_cannot_be_decoded_is_named():
     document = read("a.pdf", pdf(set_in_lines(FIRST), random.Random(1).randbytes(300)))
     assert (document.status, document.text) == ("partly-read", FIRST)
     assert document.warnings[0].startswith("page 2 has damaged content")
+
+
+def test_a_page_that_is_spoilt_halfway_does_not_pass_for_checked():
+    packed = bytearray(zlib.compress(set_in_lines(f"{FIRST} {SECOND} {THIRD}").encode()))
+    packed[len(packed) // 2] ^= 0xFF
+    assert read("a.pdf", pdf(bytes(packed))).status != "checked"
 
 
 def test_too_many_pages_are_refused():

@@ -146,4 +146,7 @@ def _split(text: Text, passage: Passage, labels: Ints) -> Iterator[Passage]:
     for run in runs:
         start, end = text.characters_of(Span(first + run.start, first + run.end))
         span = Span(start if run.start else passage.start, end if run.end < len(labels) else passage.end)
-        yield replace(cut(text, passage, span), attribution=_LABELS[labels[run.start]])
+        part = replace(cut(text, passage, span), attribution=_LABELS[labels[run.start]])
+        # A sentence may match only through its quotation, and what is left is then the writer's own.
+        if not (part.counts and len(part.links) < min(_SHORTEST_PART, len(passage.links))):
+            yield part

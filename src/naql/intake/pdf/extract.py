@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,8 @@ from naql.intake.causes import LOCKED
 from naql.intake.pdf.lines import WHITE, Line, Page, Piece, assemble, doubles_back
 
 _SHAPED_SCRIPT = re.compile("[\u0590-\u0dff\ufb1d-\ufdff\ufe70-\ufefc]")
+_PACKED_STREAM = re.compile(rb"stream\r?\n(?=\x78[\x01\x5e\x9c\xda]|\x48\x89)")
+_CHECKED_BYTES = 500_000
 _FULL_PAGE_CHARACTERS = 400
 _OCR_DPI = 300
 _OCR_PIXELS = 16_000_000
@@ -42,6 +45,22 @@ def open_pdf(data: bytes) -> int:
         raise InputError(LOCKED)
     limits.refuse_above(len(pdf), limits.PAGES, "pages")
     return len(pdf)
+
+
+def fails_checksum() -> bool:
+    """pdf_oxide reads a spoilt stream as far as it can, and says nothing of the rest."""
+    data, end = _open[0].data, 0
+    if b"/Encrypt" in data:
+        return False
+    while found := _PACKED_STREAM.search(data, end):
+        end = data.find(b"endstream", found.end())
+        if end < 0:
+            return True
+        try:
+            zlib.decompressobj().decompress(memoryview(data)[found.end() : end], _CHECKED_BYTES)
+        except zlib.error:
+            return True
+    return False
 
 
 def close_pdf() -> None:

@@ -29,13 +29,17 @@ def read(data: bytes) -> Document:
     is_cut_short = b"%%EOF" not in data.rstrip(b"\0")[-4096:]
     try:
         with isolated() as parser:
-            pages, problems = _read_pages(parser, data)
+            count = parser.call(f"{_EXTRACT}:open_pdf", data)
+            is_spoilt = parser.call(f"{_EXTRACT}:fails_checksum")
+            pages, problems = _read_pages(parser, count)
     except InputError as error:
         if is_cut_short and DAMAGED in str(error):
             raise InputError(CUT_SHORT) from error
         raise
     document = compose(without_running_lines(pages))
     warnings = [CUT_SHORT] * is_cut_short + _describe(problems)
+    if is_spoilt and not is_cut_short and _BROKEN not in problems.values():
+        warnings.append(f"text may be missing: {DAMAGED}")
     if not warnings:
         return document
     if not document.text:
@@ -45,8 +49,7 @@ def read(data: bytes) -> Document:
     return replace(document, status="partly-read", warnings=tuple(warnings))
 
 
-def _read_pages(parser: Parser, data: bytes) -> tuple[list[Page], dict[int, str]]:
-    count = parser.call(f"{_EXTRACT}:open_pdf", data)
+def _read_pages(parser: Parser, count: int) -> tuple[list[Page], dict[int, str]]:
     pages: list[Page] = []
     characters = 0
     for first in range(0, count, _BATCH):
