@@ -26,7 +26,6 @@ __all__ = ["MODEL_STAMP", "Model", "is_ready", "load_model", "setup"]
 MODEL_STAMP = f"{REPOSITORY}@{REVISION[:8]} int8, table {SPACE_STAMP}"
 
 _UNKNOWN_TOKEN = 100
-_MOST_SENTENCES_KEPT = 20_000
 Part = TypeVar("Part")
 
 
@@ -47,6 +46,7 @@ class Model:
         self.encoder = _Once(partial(Encoder, folder))
         self.tokenizer = _Once(partial(_load_tokenizer, folder))
         self.table = Table(folder, space, self.encoder)
+        self.most_sentences_kept = 20_000
         self._means = space.language_means
         self._records: dict[str, Records] = {}
         self._encoded: dict[str, Floats] = {}
@@ -58,7 +58,7 @@ class Model:
             tokens = [self.tokenizer().encode(sentence, add_special_tokens=False).ids for sentence in missing]
             new = dict(zip(missing, self.encoder().encode(tokens), strict=True))
             found |= new
-            if len(self._encoded) > _MOST_SENTENCES_KEPT:
+            if len(self._encoded) > self.most_sentences_kept:
                 self._encoded = {}
             self._encoded |= new
         return np.array([found[sentence] for sentence in sentences], np.float32).reshape(

@@ -1,0 +1,104 @@
+"""The pairs of texts that the acceptance models are fitted on. Only every other pair of a corpus is used."""
+
+import json
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+from random import Random
+
+from naql.core.document import Document, Span
+from naql.lab.pan.evaluate import read_truth
+from naql.lab.pan.files import read_pairs
+from naql.text.analysis import Text, analyse
+
+CORPORA = (
+    "pan13-train",
+    "translated/news",
+    "translated/medical",
+    "translated/amateur",
+    "translated/same-language",
+)
+HONEST_ARTICLES = 500
+
+
+@dataclass(frozen=True)
+class LabelledPair:
+    corpus: str
+    text: Text
+    source: Text
+    cases: list[tuple[Span, Span]]
+    """In words."""
+    is_shortened: bool = False
+
+    @property
+    def languages(self):
+        return {self.text.language, self.source.language}
+
+
+@cache
+def read_corpus(data, corpus):
+    """Each pair of the corpus with its truth file."""
+    truth = {file.name: file for file in read_truth(data / corpus)}
+
+    @cache
+    def read(folder, name):
+        return analyse(Document(name, (data / corpus / folder / name).read_bytes().decode("utf-8-sig")))
+
+    pairs = []
+    for pair in read_pairs(data / corpus / "pairs"):
+        text, source, file = read("susp", pair.document), read("src", pair.source), truth[pair.file_name]
+        cases = [(text.words_in(case.span), source.words_in(case.source_span)) for case in file.annotations]
+        pairs.append((LabelledPair(corpus, text, source, cases), file))
+    return pairs
+
+
+def fitting_pairs(data):
+    random = Random(0)
+    pairs = [pair for corpus in CORPORA for pair, _ in read_corpus(data, corpus)[::2]]
+    reused = [pair for pair in pairs if pair.cases and pair.cases[0][1].length < 3 * pair.cases[0][0].length]
+    shortened = [shorten(pair, random) for pair in reused]
+    unpunctuated = [
+        unpunctuate(pair) for pair in pairs if pair.corpus != "pan13-train" and random.random() < 0.2
+    ]
+    return [*pairs, *shortened, *unpunctuated, *honest_pairs(data)]
+
+
+def shorten(pair, random):
+    """Leave one sentence of each case, as users meet them and the corpora do not."""
+    text, parts, kept, position = pair.text, [], [], 0
+    for words, source_words in sorted(pair.cases):
+        sentence = random.randint(text.sentence_at(words.start), text.sentence_at(words.end - 1))
+        start, end = text.sentence_bounds[sentence : sentence + 2].tolist()
+        whole, one = (
+            text.characters_of(words),
+            text.characters_of(Span(max(start, words.start), min(end, words.end))),
+        )
+        parts.append(text.document.text[position : whole.start])
+        offset = sum(map(len, parts))
+        parts.append(one.of(text.document.text))
+        kept.append((Span(offset, offset + one.length), source_words))
+        position = whole.end
+    short = analyse(Document(text.document.name, "".join(parts) + text.document.text[position:]))
+    cases = [(short.words_in(span), source_words) for span, source_words in kept]
+    return replace(pair, text=short, cases=cases, is_shortened=True)
+
+
+def unpunctuate(pair):
+    bare = analyse(
+        Document(pair.text.document.name, re.sub(r"[.,;:!?۔،؟।\n\"“”]", " ", pair.text.document.text))
+    )
+    cases = [
+        (bare.words_in(pair.text.characters_of(words)), source_words) for words, source_words in pair.cases
+    ]
+    return replace(pair, text=bare, cases=cases)
+
+
+def honest_pairs(data):
+    """Alternate paragraphs of an article share its topic and names, and no passage. Its lead is a summary."""
+    with (data / "wikipedia.jsonl").open(encoding="utf-8") as lines:
+        for line in islice(lines, HONEST_ARTICLES):
+            paragraphs = [part for part in json.loads(line)["text"].split("\n") if len(part) > 200][5:45]
+            text, source = (analyse(Document("half", "\n\n".join(paragraphs[first::2]))) for first in (0, 1))
+            if len(source):
+                yield LabelledPair("wikipedia", text, source, [])

@@ -1,0 +1,127 @@
+"""The meaning channel: LaBSE reads a proposal, and goes on reading for as long as the sentences match."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from naql.core.arrays import Floats, Ints
+from naql.core.document import Span
+from naql.detect.candidate import Candidate
+from naql.detect.network import Network
+from naql.detect.proposals import Comparison, Proposal
+from naql.detect.sentence_evidence import PAIR_FEATURES, pair_features, read
+from naql.semantic.model import Model
+from naql.text.analysis import Text
+
+_PROMISING = -2.0
+_ALIGNED = -0.5
+_SUREST = 8.0
+_WIDEST_GAP, _WIDEST_SOURCE_GAP = 45, 90
+_SHORTEST_INSERTION = 12
+_CONFIDENT_SCORE = 0.2
+_AVERAGED = [
+    PAIR_FEATURES.index(name)
+    for name in ("cosine", "static margin", "lesser coverage", "share of same words")
+]
+
+
+class Block(NamedTuple):
+    """Sentences that LaBSE has read, with the features of their likely pairs."""
+
+    sentences: Span
+    source_sentences: Span
+    pairs: Ints
+    features: Floats
+
+    @property
+    def size(self) -> int:
+        return self.sentences.length + self.source_sentences.length
+
+
+def read_block(model: Model, comparison: Comparison, sentences: Span, source_sentences: Span) -> Block:
+    sides = ((comparison.text, sentences), (comparison.source, source_sentences))
+    readings = read(
+        model, [(text, _words(text, Span(one, one + 1))) for text, span in sides for one in range(*span)]
+    )
+    rows, columns = readings[: sentences.length], readings[sentences.length :]
+    first = sentences.start, source_sentences.start
+    return Block(sentences, source_sentences, *pair_features(comparison, rows, columns, first))
+
+
+def read_proposal(model: Model, judge: Network, proposal: Proposal) -> tuple[list[Candidate], int]:
+    """The candidates in and around a proposal, and how many sentences were read."""
+    comparison = proposal.comparison
+    spans = proposal.sentences, proposal.source_sentences
+    counts = len(comparison.vectors), len(comparison.source_vectors)
+    before = after = int(proposal.score > _CONFIDENT_SCORE)
+    step = 1
+    while True:
+        spans = widen(comparison, spans, before, after)
+        block = read_block(model, comparison, *spans)
+        log_odds = judge.log_odds(block.features)
+        promising = block.pairs[log_odds > _PROMISING]
+        sides = list(zip(promising.T, spans, counts, strict=True)) if len(promising) else []
+        before = step * any(0 < span.start == found.min() for found, span, _ in sides)
+        after = step * any(count > span.end == found.max() + 1 for found, span, count in sides)
+        if not before and not after:
+            return find_candidates(comparison, block, log_odds), block.size
+        step += 1 + step // 2
+
+
+def widen(comparison: Comparison, spans: tuple[Span, Span], before: int, after: int) -> tuple[Span, Span]:
+    (start, end), (source_start, source_end) = spans
+    return (
+        Span(max(start - before, 0), min(end + after, len(comparison.vectors))),
+        Span(max(source_start - before, 0), min(source_end + after, len(comparison.source_vectors))),
+    )
+
+
+def _words(text: Text, sentences: Span) -> Span:
+    return Span(int(text.sentence_bounds[sentences.start]), int(text.sentence_bounds[sentences.end]))
+
+
+def find_candidates(comparison: Comparison, block: Block, log_odds: Floats) -> list[Candidate]:
+    groups: list[list[int]] = []
+    aligned = np.flatnonzero(log_odds > _ALIGNED).tolist()
+    for cell in aligned:
+        near = [
+            group
+            for group in groups
+            if any(_adjoin(comparison, block.pairs[other], block.pairs[cell]) for other in group[-8:])
+        ]
+        groups = [group for group in groups if group not in near]
+        groups.append([*sorted(other for group in near for other in group), cell])
+    return [
+        _candidate(comparison, block.pairs[group], block.features[group], log_odds[group]) for group in groups
+    ]
+
+
+def _adjoin(comparison: Comparison, earlier: Ints, later: Ints) -> bool:
+    """Whether two pairs belong to one passage. A sentence with nothing opposite it is the writer's own."""
+    gap, source_gap = (
+        max(_words(text, Span(min(one, other) + 1, max(one, other))).length, 0)
+        for text, one, other in zip((comparison.text, comparison.source), earlier, later, strict=True)
+    )
+    is_insertion = gap >= _SHORTEST_INSERTION and gap > 3 * source_gap
+    return gap <= _WIDEST_GAP and source_gap <= _WIDEST_SOURCE_GAP and not is_insertion
+
+
+def _candidate(comparison: Comparison, pairs: Ints, features: Floats, log_odds: Floats) -> Candidate:
+    spans, shares, lengths = [], [], []
+    for text, sentences in zip((comparison.text, comparison.source), pairs.T, strict=True):
+        sizes = text.sentence_bounds[sentences + 1] - text.sentence_bounds[sentences]
+        spans.append(_words(text, Span(sentences.min(), sentences.max() + 1)))
+        shares.append(sizes[np.unique(sentences, return_index=True)[1]].sum() / spans[-1].length)
+        lengths.append(sizes)
+    weights = np.minimum(np.minimum(*lengths), 30)
+    log_odds = np.minimum(log_odds, _SUREST)
+    best, second = np.sort(np.append(log_odds, _PROMISING))[:-3:-1]
+    evidence = [
+        np.log1p(min(weights @ (log_odds - _ALIGNED) / 20, 50)),
+        weights @ log_odds / weights.sum(),
+        best,
+        second,
+        *(weights @ features[:, _AVERAGED] / weights.sum()),
+        *shares,
+    ]
+    return Candidate.by_meaning(comparison.source, spans[0], spans[1], pairs, np.array(evidence))

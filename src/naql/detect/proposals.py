@@ -1,0 +1,78 @@
+"""The static table chooses what LaBSE reads: runs of sentences that are nearer than their topic explains."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from naql.core.arrays import Bools, Floats, Ints
+from naql.core.document import Span
+from naql.lexical.chains import Costs, find_chains
+from naql.semantic.model import Model
+from naql.semantic.neighbours import find_nearest
+from naql.text.analysis import Text
+
+_LEAST_MARGIN = 0.1
+_LENGTH_RATIO_COST = 0.05
+_FULL_SENTENCE = 15
+_COSTS = Costs(skip=0.03, drift=0.02, reach=4, least_score=0.01)
+# Within a language, shared names raise every cosine, and the word channel has had its turn.
+_LEAST_GAIN_IN_ONE_LANGUAGE = 0.14
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Two texts by their static sentence vectors, with how near each sentence comes by topic alone."""
+
+    text: Text
+    source: Text
+    vectors: Floats
+    source_vectors: Floats
+    background: Floats
+    source_background: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    comparison: Comparison
+    sentences: Span
+    source_sentences: Span
+    seeds: Ints
+    gains: Floats
+    """What each sentence in `seeds` adds."""
+    least_gain: float
+
+    @property
+    def score(self) -> float:
+        return float(self.gains.sum())
+
+    def promises_more(self, is_explained: Bools) -> bool:
+        """Whether it is worth reading for the sentences that nothing explains yet."""
+        return self.gains[~is_explained[self.seeds]].sum() >= self.least_gain
+
+
+def propose(model: Model, text: Text, source: Text) -> list[Proposal]:
+    vectors, source_vectors = text.derived(model.sentence_vectors), model.sentence_vectors(source)
+    forward, backward = find_nearest(vectors, source_vectors)
+    comparison = Comparison(text, source, vectors, source_vectors, forward.background, backward.background)
+    here, rank = np.nonzero(
+        forward.cosines[:, :2] > comparison.background[:, None] / 2 + _LEAST_MARGIN + 0.06
+    )
+    there = forward.sentences[here, rank]
+    lengths, source_lengths = np.diff(text.sentence_bounds)[here], np.diff(source.sentence_bounds)[there]
+    margins = (
+        forward.cosines[here, rank] - (comparison.background[here] + comparison.source_background[there]) / 2
+    )
+    margins -= _LEAST_MARGIN + _LENGTH_RATIO_COST * np.abs(np.log(lengths / source_lengths))
+    gains = margins * np.minimum(np.minimum(lengths, source_lengths) / _FULL_SENTENCE, 1).astype(np.float32)
+    here, there, gains = here[gains > 0].astype(np.int32), there[gains > 0], gains[gains > 0]
+    chains = find_chains(here, there, gains, _COSTS)
+    proposals = []
+    for chain, (start, end, source_start, source_end) in enumerate(chains.boxes.tolist()):
+        is_one_language = text.sentence_languages[start] == source.sentence_languages[source_start]
+        least = _LEAST_GAIN_IN_ONE_LANGUAGE if is_one_language else _COSTS.least_score
+        if chains.scores[chain] >= least:
+            first, last = here.searchsorted((start, end))
+            own = first + np.flatnonzero(chains.of_match[first:last] == chain)
+            spans = Span(start, end), Span(source_start, source_end)
+            proposals.append(Proposal(comparison, *spans, here[own], gains[own], least))
+    return proposals

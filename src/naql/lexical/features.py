@@ -1,0 +1,121 @@
+"""What a region's shared words amount to, as numbers that mean the same in every language."""
+
+import numpy as np
+
+from naql.core.arrays import Floats, Ints
+from naql.core.kernel import kernel
+from naql.lexical.links import Links
+from naql.lexical.matches import Side
+
+WORD_FEATURES = (
+    "worth",
+    "worth of a word",
+    "share linked",
+    "share of source linked",
+    "share of rarity linked",
+    "share of source rarity linked",
+    "share of common words linked",
+    "share in pairs",
+    "share in runs of four",
+    "longest run",
+    "share in order",
+    "rare words linked",
+    "ends at sentence ends",
+    "share found anywhere",
+    "share of pairs found anywhere",
+    "share of words in sentences with a third linked",
+    "share of words in sentences with two thirds linked",
+)
+_COMMON = 7.0
+_RARE = 8.5
+
+
+@kernel
+def _has(bounds: Ints, word: int) -> bool:
+    return bounds[np.searchsorted(bounds, word)] == word
+
+
+@kernel
+def _runs(partners: Ints) -> tuple[int, int, int, int]:
+    """Words in runs of two and of four, the longest run, and the links that step a little forward."""
+    in_pairs = in_fours = longest = in_order = run = 0
+    previous = -100
+    for index, there in enumerate(partners):
+        if there < 0:
+            continue
+        run = run + 1 if there == previous + 1 and partners[index - 1] >= 0 else 1
+        in_pairs += 2 if run == 2 else run > 2
+        in_fours += 4 if run == 4 else run > 4
+        in_order += 0 < there - previous <= 12
+        longest, previous = max(longest, run), there
+    return in_pairs, in_fours, longest, in_order
+
+
+@kernel
+def _sentences_linked(bounds: Ints, start: int, weights: Floats, partners: Ints) -> tuple[int, int]:
+    third = two_thirds = 0
+    low = 0
+    for bound in bounds[np.searchsorted(bounds, start + 1) :]:
+        high = min(bound - start, len(partners))
+        linked = total = 0.0
+        for index in range(low, high):
+            linked, total = linked + weights[index] * (partners[index] >= 0), total + weights[index]
+        third += (high - low) * (3 * linked > total)
+        two_thirds += (high - low) * (3 * linked > 2 * total)
+        low = high
+        if high == len(partners):
+            break
+    return third, two_thirds
+
+
+@kernel
+def word_features(side: Side, source: Side, box: Ints, links: Links) -> tuple[Floats, Ints]:
+    """WORD_FEATURES, and each word's partner within the box."""
+    words, source_words = box[1] - box[0], box[3] - box[2]
+    partners, weights = np.full(words, -1, np.int32), np.empty(words, np.float32)
+    linked = common = common_linked = rare = pairs_found = 0
+    worth = weight = weight_linked = weight_found = source_weight = 0.0
+    for index in range(words):
+        here = box[0] + index
+        there, rarity = links.partners[here - links.first], side.rarity[here]
+        weights[index] = min(max(rarity - 4, 0.2), 6.0)
+        weight += weights[index]
+        weight_found += weights[index] * (side.stems[here] >= 0)
+        pairs_found += side.word_pairs[here] >= 0
+        common += rarity < _COMMON
+        if box[2] <= there < box[3]:
+            partners[index] = there
+            linked, worth, weight_linked = (
+                linked + 1,
+                worth + links.worth[here - links.first],
+                weight_linked + weights[index],
+            )
+            common_linked += rarity < _COMMON
+            rare += rarity > _RARE
+    for rarity in source.rarity[box[2] : box[3]]:
+        source_weight += min(max(rarity - 4, 0.2), 6.0)
+    in_pairs, in_fours, longest, in_order = _runs(partners)
+    third, two_thirds = _sentences_linked(side.sentence_bounds, box[0], weights, partners)
+    at_ends = 0
+    for end in range(2):
+        at_ends += int(_has(side.sentence_bounds, box[end])) + int(_has(source.sentence_bounds, box[2 + end]))
+    features = (
+        np.log1p(min(max(worth, 0.0), 600.0)),
+        worth / words,
+        linked / words,
+        linked / source_words,
+        weight_linked / weight,
+        min(weight_linked / source_weight, 1.0),
+        (common_linked + 0.5) / (common + 1),
+        in_pairs / words,
+        in_fours / words,
+        np.log1p(min(longest, 40)),
+        in_order / (linked + 1),
+        np.log1p(min(rare, 40)),
+        at_ends / 4,
+        weight_found / weight,
+        pairs_found / words,
+        third / words,
+        two_thirds / words,
+    )
+    return np.array(features), partners

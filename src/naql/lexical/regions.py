@@ -1,0 +1,113 @@
+"""The word channel from end to end: two texts in, regions that may be reuse out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from naql.core.arrays import Floats, Ints
+from naql.core.document import Span
+from naql.lexical.chains import Chains, Costs, find_chains
+from naql.lexical.ends import find_ends, find_insertion
+from naql.lexical.features import word_features
+from naql.lexical.links import Links, link
+from naql.lexical.matches import Matches, Side, compare
+from naql.lexical.merging import merge
+from naql.lexical.summaries import find_summaries
+from naql.text.analysis import Text
+
+_COSTS = Costs(skip=0.5, drift=0.42, reach=40, least_score=8.0)
+_LEAST_SCORE_OF_A_WORD = 1.4
+_LEAST_SCORE = 22.0
+_MOST_READINGS_OF_A_WORD = 3
+
+
+class Region(NamedTuple):
+    words: Span
+    source_words: Span
+    partners: Ints
+    """For each of `words`, its place in the source or -1."""
+    features: Floats
+    is_summary: bool
+
+
+def find_regions(text: Text, source: Text, min_words: int) -> list[Region]:
+    """Regions may overlap. Whether one is reuse is for the caller to judge."""
+    side, source_side, matches = compare(text, source)
+    least_score = min(_LEAST_SCORE, _LEAST_SCORE_OF_A_WORD * min_words)
+    chains = find_chains(*matches, _COSTS._replace(least_score=min(least_score, _COSTS.least_score)))
+    found = [(*part, False) for part in _copies(side, source_side, matches, merge(chains), least_score)]
+    if len(chains.scores) > 1:
+        found += [(*part, True) for part in find_summaries(side, source_side, matches, chains)]
+    regions = []
+    for box, links, is_summary in found:
+        start, end, source_start, source_end = box.tolist()
+        if end - start >= min_words and source_end > source_start:
+            features, partners = word_features(side, source_side, box, links)
+            regions.append(
+                Region(Span(start, end), Span(source_start, source_end), partners, features, is_summary)
+            )
+    return regions
+
+
+def link_words(text: Text, source: Text, words: Span, source_words: Span) -> Ints:
+    """The partner of each of `words` among `source_words`, or -1, for ranges that are known to belong together."""
+    side, source_side, (here, there, gains) = compare(text, source)
+    inside = (
+        (here >= words.start)
+        & (here < words.end)
+        & (there >= source_words.start)
+        & (there < source_words.end)
+    )
+    here, there = here[inside], there[inside]
+    chains = find_chains(here, there, gains[inside], _COSTS._replace(least_score=2.0))
+    if not len(chains.scores):
+        return np.full(words.length, -1, np.int32)
+    # Each word starts from its best chain.
+    chained = np.flatnonzero(chains.of_match >= 0)
+    chained = chained[np.lexsort((chains.of_match[chained], here[chained]))]
+    chained = chained[np.diff(here[chained], prepend=-1) > 0]
+    box = np.array([*words, *source_words], np.int32)
+    return word_features(side, source_side, box, link(side, source_side, box, here[chained], there[chained]))[
+        1
+    ]
+
+
+def _copies(
+    side: Side, source: Side, matches: Matches, chains: Chains, least_score: float
+) -> list[tuple[Ints, Links]]:
+    copies = []
+    readings = np.zeros(len(side.stems), np.int32)
+    for chain in np.flatnonzero(chains.scores >= least_score).tolist():
+        box = chains.boxes[chain]
+        # A refrain aligns with each of its repeats, and only the best few matter.
+        if readings[box[0] : box[1]].min() >= _MOST_READINGS_OF_A_WORD:
+            continue
+        readings[box[0] : box[1]] += 1
+        first, last = matches.here.searchsorted(box[:2])
+        own = first + np.flatnonzero(chains.of_match[first:last] == chain)
+        links = link(side, source, box, matches.here[own], matches.there[own])
+        copies += [(part, links) for part in _parts(side, source, find_ends(side, source, box, links), links)]
+    return copies
+
+
+def _parts(side: Side, source: Side, box: Ints, links: Links) -> list[Ints]:
+    """The box, less any sentences of the writer's own that lie inside it."""
+    start, end, low, high = box.tolist()
+    ranges = []
+    while end > start and (insertion := Span(*find_insertion(side.sentence_bounds, box, links))).length:
+        ranges.append((int(box[0]), insertion.start))
+        box = np.array([insertion.end, end, low, high], np.int32)
+    if not ranges:
+        return [box]
+    parts = []
+    for first, last in [*ranges, (int(box[0]), end)]:
+        partners = links.partners[first - links.first : last - links.first]
+        is_sure = (
+            (links.worth[first - links.first : last - links.first] > 2)
+            & (partners >= low)
+            & (partners < high)
+        )
+        if is_sure.any():
+            part = np.array([first, last, partners[is_sure].min(), partners[is_sure].max() + 1], np.int32)
+            parts.append(np.append(part[:2], find_ends(side, source, part, links)[2:]))
+    return parts
