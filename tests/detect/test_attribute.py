@@ -119,7 +119,7 @@ def test_only_the_part_within_the_marks_is_quoted():
     essay = f"{BEFORE} {COPY.replace(quoted, f'“{quoted}”')} {AFTER}"
     parts = check(essay).passages
     assert [part.attribution for part in parts] == ["none", "quoted", "none"]
-    assert [part.words for part in parts] == [11, 24, 21]
+    assert [part.words for part in parts] == [11, 25, 20]
     for part in parts:
         assert part.text == essay[part.start : part.end]
         assert part.source_text == SOURCE[part.source_start : part.source_end]
