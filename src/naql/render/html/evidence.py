@@ -17,6 +17,9 @@ from naql.render import wording
 from naql.render.html.environment import environment
 from naql.render.html.markup import Wrap, paragraphs
 
+_CONTEXT = 200
+"""Characters on each side. More would push the match itself out of its card's first lines."""
+
 
 class ReviewLink(NamedTuple):
     """Where the web app keeps a reader's dismissals, and the indexes of the passages dismissed so far."""
@@ -65,12 +68,13 @@ class Match:
             linked = _glosses(passage)
         else:
             linked = _emphasis((link.source_start, link.source_end) for link in self._telling_links())
-        return paragraphs(
-            passage.source_before + passage.source_text + passage.source_after,
-            passage.source_language,
-            [[mark], linked],
-            passage.source_start - len(passage.source_before),
-        )
+        before, after = passage.source_before, passage.source_after
+        if len(before) > _CONTEXT:
+            before = "… " + before[-_CONTEXT:].split(" ", 1)[-1]
+        if len(after) > _CONTEXT:
+            after = after[:_CONTEXT].rsplit(" ", 1)[0] + " …"
+        text = before + passage.source_text + after
+        return paragraphs(text, passage.source_language, [[mark], linked], passage.source_start - len(before))
 
     def _telling_links(self) -> tuple[Link, ...]:
         """In a verbatim passage every word is linked, so picking them out tells nothing."""
