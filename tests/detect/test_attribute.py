@@ -114,6 +114,13 @@ def test_a_quotation_may_hold_the_sources_own_quotations(marks):
     assert labels(f"{BEFORE} {marks[0]}{PRESS}{marks[1]} {AFTER}", PRESS) == ["quoted"]
 
 
+@pytest.mark.parametrize("marks", ["“”", '""'])
+def test_a_quotation_may_begin_in_the_middle_of_one_of_the_sources(marks):
+    excerpt = PRESS[PRESS.index("a wall") :]
+    assert labels(f"{BEFORE} {marks[0]}{excerpt}{marks[1]} {AFTER}", PRESS) == ["quoted"]
+    assert labels(f"{BEFORE} {excerpt} {AFTER}", PRESS) == ["none"]
+
+
 def test_only_the_part_within_the_marks_is_quoted():
     quoted = COPY[COPY.index("Pillared") : COPY.index(" Merchants")]
     essay = f"{BEFORE} {COPY.replace(quoted, f'“{quoted}”')} {AFTER}"

@@ -9,7 +9,7 @@ import numpy as np
 from naql.core.arrays import Bools, Ints
 from naql.core.document import Document, Span
 from naql.core.passage import Attribution, Passage
-from naql.detect.attribute_quotes import SourceMarks, block_quotations, marked_quotations
+from naql.detect.attribute_quotes import block_quotations, marked_quotations
 from naql.detect.attribute_references import bibliography, is_cited
 from naql.detect.passages import cut
 from naql.text.analysis import Text, analyse
@@ -35,11 +35,11 @@ def attribute(text: Text, passages: Sequence[Passage], templates: Sequence[Text]
     for entry in bibliography(text):
         labels[slice(*entry)] = _BIBLIOGRAPHY
     labels[_in_templates(text, templates)] = _TEMPLATE
-    quotations = np.array(list(_credible_quotations(text, passages)), np.int64).reshape(-1, 2)
+    in_marks, in_own_marks = _quoted_words(text, passages)
     attributed = []
     for passage in passages:
-        touching = quotations[(quotations[:, 0] < passage.end) & (quotations[:, 1] > passage.start)]
-        own = _passage_labels(text, passage, labels, [Span(*row) for row in touching.tolist()])
+        words = slice(*text.words_in(passage.span))
+        own = _passage_labels(labels[words].copy(), in_marks[words], in_own_marks[words])
         if passage.kind == "translation" and _translates_template(passage, templates):
             own[:] = _TEMPLATE
         for part in _split(text, passage, own):
@@ -56,40 +56,38 @@ def quotation_warning(text: Text, passages: Sequence[Passage]) -> str | None:
     return f"it is mostly quotation: {share:.0%} of its words are quoted from sources, and are not counted"
 
 
-def _credible_quotations(text: Text, passages: Sequence[Passage]) -> Iterator[Span]:
-    """Two stray marks may happen to pair up around a copy. True ones lie close around what they quote."""
-    is_matched = np.zeros(len(text), bool)
+def _quoted_words(text: Text, passages: Sequence[Passage]) -> tuple[Bools, Bools]:
+    """The words within any quotation marks, and those within the writer's own."""
+    is_matched, is_verbatim, in_marks, in_own_marks = np.zeros((4, len(text)), bool)
     for passage in passages:
-        is_matched[slice(*text.words_in(passage.span))] = True
+        words = text.words_in(passage.span)
+        is_matched[slice(*words)], is_verbatim[slice(*words)] = True, passage.kind == "verbatim"
     matched_before = np.concatenate([[0], is_matched.cumsum()])
-    for quotation in marked_quotations(text):
+    for quotation, is_own in marked_quotations(text, passages).items():
         words = text.words_in(quotation)
-        matched = matched_before[words.end] - matched_before[words.start]
-        first, last = text.paragraph_bounds.searchsorted([words.start, words.end - 1], side="right")
-        if first == last:
-            is_close = words.length - matched <= max(matched, _UNMATCHED_WORDS_IN_QUOTATION)
-        else:
-            is_close = matched >= 0.85 * words.length
-        if matched and is_close:
-            yield quotation
+        if _is_credible(text, words, matched_before[words.end] - matched_before[words.start]):
+            in_marks[slice(*words)] = True
+            # Translators put marks around names and terms.
+            is_term = words.length < _FEWEST_WORDS_THAT_COUNT and not is_verbatim[words.start]
+            in_own_marks[slice(*words)] |= is_own and not is_term
+    return in_marks, in_own_marks
 
 
-def _passage_labels(text: Text, passage: Passage, labels: Ints, quotations: list[Span]) -> Ints:
-    words = text.words_in(passage.span)
-    own = labels[slice(*words)].copy()
-    marked, by_writer = np.zeros(len(own), bool), np.zeros(len(own), bool)
-    source_marks = SourceMarks(passage) if quotations else None
-    for quotation in quotations:
-        start, end = (max(0, bound - words.start) for bound in text.words_in(quotation))
-        marked[start:end] = True
-        if source_marks and not source_marks.explain(quotation, text):
-            by_writer[start:end] = True
-    is_open = own == _NONE
+def _is_credible(text: Text, words: Span, matched: int) -> bool:
+    """Two stray marks may happen to pair up around a copy. True ones lie close around what they quote."""
+    first, last = text.paragraph_bounds.searchsorted([words.start, words.end - 1], side="right")
+    if first != last:
+        return matched >= 0.85 * words.length > 0
+    return matched > 0 and words.length - matched <= max(matched, _UNMATCHED_WORDS_IN_QUOTATION)
+
+
+def _passage_labels(labels: Ints, in_marks: Bools, in_own_marks: Bools) -> Ints:
+    is_open = labels == _NONE
     # A speaker's words that the source also quotes are a quotation, unless its narration came with them.
-    bare = np.count_nonzero(is_open & ~marked)
+    bare = np.count_nonzero(is_open & ~in_marks)
     is_all_quotation = bare < _FEWEST_WORDS_THAT_COUNT and bare < 0.35 * is_open.sum()
-    own[is_open & (True if is_all_quotation else by_writer)] = _QUOTED
-    return _without_slivers(own)
+    labels[is_open & (True if is_all_quotation else in_own_marks)] = _QUOTED
+    return _without_slivers(labels)
 
 
 def _runs(labels: Ints | Bools) -> list[Span]:

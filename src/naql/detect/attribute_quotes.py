@@ -1,13 +1,14 @@
 """Finds quotations, and tells the writer's quotation marks from those copied along with the source."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from naql.core.document import Span
-from naql.core.passage import Passage
+from naql.core.passage import Link, Passage
 from naql.text.analysis import Text
 from naql.text.folding import fold
 from naql.text.languages import CODES, UNKNOWN, language
@@ -16,8 +17,9 @@ _APOSTROPHES = frozenset("'’‘")
 _DOUBLE = '"“”'
 _NEVER_CLOSES = frozenset("„‚「")
 _DEEPEST = 4
-_KEY_LETTERS = 8
-_SHORTEST_REWORDED_QUOTATION = 8
+_KEY_LETTERS = 10
+_REACH = 40
+"""How many characters beyond a passage its marks may lie."""
 _QUOTED_LINES = re.compile(r"(?:^[ \t]{0,3}>.*\n?)+", re.MULTILINE)
 _INDENTED_LINES = re.compile(r"(?:^(?:\t| {4})[ \t]*\S.*\n?)+", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
@@ -57,24 +59,29 @@ def _marks(text: str) -> Iterator[_Mark]:
             yield _Mark(found[0], start, end)
 
 
-def marked_quotations(text: Text) -> list[Span]:
-    """From each opening mark to its closing mark. A mark without a partner makes no quotation."""
+def marked_quotations(text: Text, passages: Sequence[Passage]) -> dict[Span, bool]:
+    """Each quotation, from mark to mark, and whether the writer made it or copied it from a source."""
     written = text.document.text
-    quotations: list[Span] = []
+    marks = list(_marks(written))
+    copied = _copied_marks(text, passages, marks)
+    # An excerpt may cut through the source's quotations, whose marks then lack their partners.
+    pairs = {*_paired(marks, written), *_paired([mark for mark in marks if mark not in copied], written)}
+    return {Span(first.start, last.end): not copied >= {first, last} for first, last in pairs}
+
+
+def _paired(marks: list[_Mark], written: str) -> Iterator[tuple[_Mark, _Mark]]:
+    """A mark without a partner makes no quotation."""
     unclosed: list[_Mark] = []
-    for mark in _marks(written):
+    for mark in marks:
         may_open, may_close = _roles(mark, written)
         partners = [index for index, other in enumerate(unclosed) if (other.sign, mark.sign) in _pairs()]
         if may_close and partners:
-            quotations += [
-                Span(start, mark.end) for start in _openings(unclosed[: partners[-1] + 1], written)
-            ]
+            yield from ((first, mark) for first in _openings(unclosed[: partners[-1] + 1], written))
             # It may only be a plural's apostrophe, with the true end still to come.
             is_possessive = mark.sign in _APOSTROPHES and re.match(r"s. [a-z]", written[mark.start - 1 :][:4])
             del unclosed[partners[-1] + bool(is_possessive) :]
         elif may_open:
             unclosed = [*unclosed[-_DEEPEST:], mark]
-    return quotations
 
 
 def _roles(mark: _Mark, written: str) -> tuple[bool, bool]:
@@ -91,10 +98,10 @@ def _roles(mark: _Mark, written: str) -> tuple[bool, bool]:
     return True, not (before in ",:" and _is_in_word(after))
 
 
-def _openings(unclosed: list[_Mark], written: str) -> Iterator[int]:
+def _openings(unclosed: list[_Mark], written: str) -> Iterator[_Mark]:
     """A quotation of several paragraphs repeats its opening mark at the start of each."""
     mark = unclosed[-1]
-    yield mark.start
+    yield mark
     for earlier in reversed(unclosed[:-1]):
         starts_line = written[max(0, mark.start - 8) : mark.start].rstrip(" \t").endswith("\n")
         if earlier.sign != mark.sign or not starts_line:
@@ -102,7 +109,7 @@ def _openings(unclosed: list[_Mark], written: str) -> Iterator[int]:
         if len(_BLANK_LINE.findall(written, earlier.end, mark.start)) > 1:
             return
         mark = earlier
-        yield mark.start
+        yield mark
 
 
 def block_quotations(text: Text) -> list[Span]:
@@ -125,47 +132,52 @@ def block_quotations(text: Text) -> list[Span]:
     return blocks
 
 
-class SourceMarks:
-    """Where a passage's source has quotation marks of its own."""
+def _copied_marks(text: Text, passages: Sequence[Passage], marks: list[_Mark]) -> set[_Mark]:
+    starts = [mark.start for mark in marks]
+    copied = set()
+    for passage in passages:
+        near = marks[bisect_left(starts, passage.start - _REACH) : bisect_left(starts, passage.end + _REACH)]
+        if near:
+            copied |= set(_beside_same_words(text.document.text, passage, near))
+        if near and passage.kind != "verbatim":
+            copied |= set(_in_like_places(text, passage, near))
+    return copied
 
-    def __init__(self, passage: Passage) -> None:
-        self._passage = passage
-        context = passage.source_before + passage.source_text + passage.source_after
-        self._after = Counter(_letters_after(context, mark.end) for mark in _marks(context))
-        self._before = Counter(_letters_before(context, mark.start) for mark in _marks(context))
 
-    def explain(self, quotation: Span, text: Text) -> bool:
-        """Whether the quotation's marks came with the copy."""
-        written = text.document.text
-        # The writer's own marks may stand right around the source's, and then there is one more.
-        opening = len(list(_marks(re.match(r"\W*", quotation.of(written))[0])))  # type: ignore[index]
-        closing = len(list(_marks(re.match(r"\W*", quotation.of(written)[::-1])[0])))  # type: ignore[index]
-        opens_alike = self._after[_letters_after(written, quotation.start)] >= opening
-        closes_alike = self._before[_letters_before(written, quotation.end)] >= closing
-        if self._passage.kind == "verbatim" or (opens_alike and closes_alike):
-            return opens_alike and closes_alike
-        return text.words_in(quotation).length < _SHORTEST_REWORDED_QUOTATION or self._opposite(quotation)
-
-    def _opposite(self, quotation: Span) -> bool:
-        """Whether the source's sentences have marks, where the wording differs too much to say which."""
-        passage = self._passage
-        pairs = [pair for pair in passage.sentences if quotation.overlap(Span(pair.start, pair.end))]
-        sentences = [
-            passage.source_text[
-                max(0, pair.source_start - passage.source_start) : pair.source_end - passage.source_start
-            ]
-            for pair in pairs[:1] + pairs[-1:]
-        ]
-        return all(any(_marks(sentence)) for sentence in sentences or [passage.source_text])
+def _place(mark: _Mark, written: str) -> tuple[bool, str]:
+    """Whether a mark leans on the words after it or on those before, and their nearest letters."""
+    after = written[mark.end : mark.end + 5 * _KEY_LETTERS]
+    if re.match(r"[^\w\s]*\w", after):
+        return True, _letters(after)[:_KEY_LETTERS]
+    return False, _letters(written[max(0, mark.start - 5 * _KEY_LETTERS) : mark.start])[-_KEY_LETTERS:]
 
 
 def _letters(text: str) -> str:
     return fold("".join(filter(str.isalnum, text)))
 
 
-def _letters_after(text: str, offset: int) -> str:
-    return _letters(text[offset : offset + 5 * _KEY_LETTERS])[:_KEY_LETTERS]
+def _beside_same_words(written: str, passage: Passage, marks: list[_Mark]) -> Iterator[_Mark]:
+    context = passage.source_before[-_REACH:] + passage.source_text + passage.source_after[:_REACH]
+    in_source = Counter(_place(mark, context) for mark in _marks(context))
+    by_place = defaultdict(list)
+    for mark in marks:
+        by_place[_place(mark, written)].append(mark)
+    # The writer's own marks may stand right around the source's.
+    for (opens, letters), stacked in by_place.items():
+        yield from (stacked[::-1] if opens else stacked)[: in_source[opens, letters]]
 
 
-def _letters_before(text: str, offset: int) -> str:
-    return _letters(text[max(0, offset - 5 * _KEY_LETTERS) : offset])[-_KEY_LETTERS:]
+def _in_like_places(text: Text, passage: Passage, marks: list[_Mark]) -> Iterator[_Mark]:
+    """Where the wording differs: marks at an end that has them in the source, or in a sentence that has."""
+    words, source = text.words_in(passage.span), passage.source_text
+    first, last = text.starts[words.start], text.ends[words.end - 1]
+    source_marks = list(_marks(source))
+    opening = sum(not _letters(source[: mark.start]) for mark in source_marks[:2])
+    closing = sum(not _letters(source[mark.end :]) for mark in source_marks[-2:])
+    yield from [mark for mark in marks if passage.start - 2 <= mark.start < first][::-1][:opening]
+    yield from [mark for mark in marks if last <= mark.start < passage.end + 2][:closing]
+    inner = [mark for mark in marks if first < mark.start < last]
+    for pair in passage.sentences or [Link(*passage.span, *passage.source_span)]:
+        start, end = (max(0, offset - passage.source_start) for offset in pair[2:])
+        if any(_marks(source[start:end])):
+            yield from (mark for mark in inner if pair.start <= mark.start < pair.end)
