@@ -65,7 +65,7 @@ def test_scores_are_weighted_by_the_size_of_each_class():
     ("content", "encoding"),
     [
         (HEADER + '1\t"a\tb\tA\tB\n', "utf-8"),
-        ('1\t"a\tb\tA\tB', "utf-8-sig"),
+        ('1.0\t"a\tb\tA\tB', "utf-8-sig"),
         ('\r\nLabel\ten1\ten2\thi1\thi2\r\n\t\t\t\t\r\n1\t"a \tb\tA\tB\t\r\n\r\n', "utf-16"),
         ('en1\thi1\ten2\thi2\tlabel\n"a\tA\tb\tB\t1\n', "utf-8"),
     ],

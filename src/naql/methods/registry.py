@@ -65,10 +65,8 @@ def notes(settings: Settings) -> tuple[str, ...]:
     if translator == NONE:
         return (f"Translations were not checked: the method '{settings.method}' compared words only.",)
     if translator == "gloss":
-        return (
-            "Texts in different languages were compared through a word gloss, which is not a translation.",
-        )
-    return (f"Texts in different languages were compared in English, translated by {translator}.",)
+        return ("Any texts in different languages were compared through a word gloss, not a translation.",)
+    return (f"Any texts in different languages were compared in English, translated by {translator}.",)
 
 
 def prepare(settings: Settings) -> Method:

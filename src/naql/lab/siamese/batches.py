@@ -7,14 +7,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from naql.core.arrays import Ints
+from naql.core.arrays import Floats, Ints
 from naql.lab.siamese.network import Sentences
 from naql.lab.siamese.pairs import Pair, language_of
 from naql.semantic.model import load_model
 from naql.text.characters import roles_of
+from naql.text.lexicon import entries
 from naql.text.words import split_words
 
 _LENGTH_JITTER = 8
+# The commonest words seldom have a counterpart, and the vectors of the rarest are less sure.
+_WEIGHT_BY_SURPRISAL = (2, 8, 11, 12), (0, 1, 1, 0.7)
 
 
 class Batch(NamedTuple):
@@ -53,13 +56,18 @@ class _Side:
             for sentence in sentences
         ]
         self.lengths = np.array(list(map(len, self._words)))
-        vectors = load_model().word_vectors(list(numbers), language_of(sentences))
+        vectors = _embeddings(list(numbers), language_of(sentences))
         # Row 0 is the padding.
         self._table = torch.from_numpy(np.pad(vectors, ((1, 0), (0, 0)))).to(device)
 
     def take(self, places: Ints) -> Sentences:
         padded = torch.nn.utils.rnn.pad_sequence([self._words[place] for place in places], batch_first=True)
         return Sentences(self._table[padded], torch.from_numpy(self.lengths[places]).to(padded.device))
+
+
+def _embeddings(words: list[str], language: str) -> Floats:
+    weights = np.interp(entries(language).of(words)["surprisal"], *_WEIGHT_BY_SURPRISAL).astype(np.float32)
+    return load_model().word_vectors(words, language) * weights[:, None]
 
 
 def _words(sentence: str) -> list[str]:

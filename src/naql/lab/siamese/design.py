@@ -10,11 +10,11 @@ EVIDENCE = "evidence"
 """No network of the paper: a small model on naql's own evidence about a pair of sentences."""
 MODELS = (*NETWORKS, EVIDENCE)
 OPTIMISERS = {
-    "adam": ("Adam", 3e-4),
-    "nadam": ("NAdam", 3e-4),
-    "rmsprop": ("RMSprop", 2e-4),
-    "adagrad": ("Adagrad", 3e-3),
-    "sgd": ("SGD", 5e-2),
+    "adam": ("Adam", 1e-4),
+    "nadam": ("NAdam", 1e-4),
+    "rmsprop": ("RMSprop", 1e-4),
+    "adagrad": ("Adagrad", 1e-3),
+    "sgd": ("SGD", 1e-2),
 }
 """The name of each in torch.optim, and its learning rate."""
 
@@ -26,7 +26,8 @@ class Design:
     units: int = 64
     """Of the LSTM, in each direction."""
     filters: int = 96
-    dropout: float = 0.2
+    dropout: float = 0.3
+    """Of the embeddings' dimensions."""
     batch_size: int = 64
     epochs: int = 20
     patience: int = 2

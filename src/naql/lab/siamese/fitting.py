@@ -16,6 +16,8 @@ from naql.lab.siamese.pairs import Pair, labels_of
 from naql.lab.siamese.scores import ranking_quality
 
 _JUDGED_AT_ONCE = 256
+# The fewer parameters a part has with which to learn the pairs by heart, the faster it may move.
+_HASTE = (("bias", 30), ("recurrence", 3))
 
 
 def fit(
@@ -27,8 +29,7 @@ def fit(
     shuffler = np.random.default_rng(design.seed)
     torch.manual_seed(design.seed)
     network = Network(design).to(where)
-    name, rate = OPTIMISERS[design.optimiser]
-    optimiser = getattr(torch.optim, name)(network.parameters(), lr=rate)
+    optimiser = _optimiser(network, design)
     best_quality, best_epoch, best = -1.0, 0, {}
     for epoch in count(1):
         _train_epoch(network, optimiser, seen, design.batch_size, shuffler, f"{design.model}, epoch {epoch}")
@@ -50,6 +51,15 @@ def log_odds(design: Design, weights: dict[str, Floats], pairs: Sequence[Pair], 
     except RuntimeError as error:
         raise InputError(f"the model's weights do not fit a {design.model}: train it again") from error
     return _run(network.to(where), embedded)
+
+
+def _optimiser(network: Network, design: Design) -> torch.optim.Optimizer:
+    name, rate = OPTIMISERS[design.optimiser]
+    groups = [
+        {"params": [parameter], "lr": rate * next((haste for part, haste in _HASTE if part in key), 1)}
+        for key, parameter in network.named_parameters()
+    ]
+    return getattr(torch.optim, name)(groups, lr=rate)
 
 
 def _train_epoch(

@@ -1,5 +1,10 @@
-"""One network for the paper's eight: an encoder for each sentence, subtraction, then dense layers."""
+"""One network for the paper's eight: an encoder for each sentence, subtraction, then dense layers.
 
+A few thousand pairs cannot teach a network to compare sentences from nothing. So its first weights pass each
+word through and measure the size of the difference, and training refines that.
+"""
+
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -10,6 +15,9 @@ from naql.semantic.table import DIMENSIONS
 
 FILTER_WIDTHS = (1, 3, 5)
 DENSE_UNITS = 32
+# First biases of an LSTM's input, forget, cell and output gates.
+_PASSING_GATES = (2.0, -3.0, 0.0, 2.0)
+_SUMMING_GATES = (-1.0, 4.0, 0.0, 2.0)
 
 
 class Sentences(NamedTuple):
@@ -24,10 +32,7 @@ class Convolution(nn.Module):
     def __init__(self, inputs: int, filters: int) -> None:
         super().__init__()
         shares = [len(range(place, filters, len(FILTER_WIDTHS))) for place in range(len(FILTER_WIDTHS))]
-        self.banks = nn.ModuleList(
-            nn.Conv1d(inputs, share, width, padding="same")
-            for share, width in zip(shares, FILTER_WIDTHS, strict=True)
-        )
+        self.banks = nn.ModuleList(map(partial(_filter_bank, inputs), shares, FILTER_WIDTHS))
 
     def forward(self, words: Tensor, lengths: Tensor) -> Tensor:
         channels = words.transpose(1, 2)
@@ -43,7 +48,8 @@ class Recurrence(nn.Module):
 
     def __init__(self, inputs: int, units: int, directions: int) -> None:
         super().__init__()
-        self.readers = nn.ModuleList(nn.LSTM(inputs, units, batch_first=True) for _ in range(directions))
+        gates = _SUMMING_GATES if directions == 1 else _PASSING_GATES
+        self.readers = nn.ModuleList(_reader(inputs, units, gates) for _ in range(directions))
 
     def forward(self, words: Tensor, lengths: Tensor) -> Tensor:
         rows, last = torch.arange(len(words), device=words.device), lengths - 1
@@ -82,7 +88,7 @@ class Network(nn.Module):
         encoders = [Encoder(design) for _ in range(1 if design.shares_weights else 2)]
         self.encoders = nn.ModuleList(encoders)
         self.dropout = nn.Dropout(design.dropout)
-        self.dense = _dense_layers(encoders[0].outputs, design.dropout)
+        self.dense = _dense_layers(encoders[0].outputs)
 
     def forward(self, first: Sentences, second: Sentences) -> Tensor:
         kept = self.dropout(torch.ones(DIMENSIONS, device=first.vectors.device))
@@ -90,19 +96,34 @@ class Network(nn.Module):
 
 
 @torch.no_grad()
-def _dense_layers(inputs: int, dropout: float) -> nn.Sequential:
-    """They start out measuring the size of the difference, as a few thousand pairs cannot teach that."""
-    sizes, hidden, output = (
-        nn.Linear(inputs, 2 * inputs),
-        nn.Linear(2 * inputs, DENSE_UNITS),
-        nn.Linear(DENSE_UNITS, 1),
-    )
+def _filter_bank(inputs: int, filters: int, width: int) -> nn.Conv1d:
+    bank = nn.Conv1d(inputs, filters, width, padding="same")
+    for parameter in bank.parameters():
+        parameter.zero_()
+    bank.weight[:, :, width // 2] = nn.init.orthogonal_(torch.empty(filters, inputs))
+    return bank
+
+
+@torch.no_grad()
+def _reader(inputs: int, units: int, gates: tuple[float, ...]) -> nn.LSTM:
+    reader = nn.LSTM(inputs, units, batch_first=True)
+    for parameter in reader.parameters():
+        parameter.zero_()
+    nn.init.orthogonal_(reader.get_parameter("weight_ih_l0")[2 * units : 3 * units], gain=0.4)
+    reader.get_parameter("bias_ih_l0").copy_(torch.tensor(gates).repeat_interleave(units))
+    return reader
+
+
+@torch.no_grad()
+def _dense_layers(inputs: int) -> nn.Sequential:
+    sizes = nn.Linear(inputs, 2 * inputs)
     sizes.weight.copy_(torch.cat([torch.eye(inputs), -torch.eye(inputs)]))
     sizes.bias.zero_()
+    hidden, output = nn.Linear(2 * inputs, DENSE_UNITS), nn.Linear(DENSE_UNITS, 1)
     hidden.weight.abs_()
     output.weight.abs_().neg_()
     output.bias.fill_(1.5)
-    return nn.Sequential(sizes, nn.ReLU(), nn.Dropout(dropout), hidden, nn.ReLU(), output)
+    return nn.Sequential(sizes, nn.ReLU(), hidden, nn.ReLU(), output)
 
 
 def _places(words: Tensor) -> Tensor:

@@ -1,6 +1,7 @@
 """Labelled pairs of sentences: reading them, and making them cross two languages as the paper does."""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from io import StringIO
@@ -136,6 +137,6 @@ def _row(fields: list[str], order: list[int]) -> Row:
     if len(fields) != len(order):
         raise InputError(f"expected {len(order)} fields parted by tabs, but found {len(fields)}")
     label, *sentences = (fields[place] for place in order)
-    if label not in ("0", "1"):
+    if not (digit := re.fullmatch(r"([01])(\.0*)?", label)):
         raise InputError(f"the label must be 1 or 0, not '{label[:30]}'")
-    return Row(label == "1", tuple(map(check_sentence, sentences)))
+    return Row(digit[1] == "1", tuple(map(check_sentence, sentences)))
