@@ -62,11 +62,31 @@ def test_the_keyboard_walks_through_matches_and_their_words(page, show):
 
 def test_someone_who_reads_no_urdu_sees_the_english_under_it(page, show):
     show(report())
-    glosses = page.locator("#match-2 ruby").evaluate_all(
-        "all => all.map(ruby => [ruby.textContent, getComputedStyle(ruby.lastChild, '::before').content])"
+    glosses = page.locator("#match-2 [data-gloss]").evaluate_all(
+        "all => all.map(word => [word.textContent, getComputedStyle(word, '::after').content])"
     )
     assert glosses[0] == ["بہار", '"spring"']
     expect(page.locator("#match-2 .theirs p")).to_have_css("direction", "rtl")
+
+
+def test_an_urdu_essay_gets_its_english_source_under_its_words(page, show):
+    found = passage(URDU, URDU, "b", TRANSLATED, "translation", [("مٹی", "mud")], language="ur")
+    show(report(document("a", URDU, [found], language="ur")))
+    expect(page.locator("#document [data-gloss=mud]")).to_have_text("مٹی")
+    point_at(page, "#document", "مٹی")
+    assert lit(page) == ["مٹی", "mud"]
+
+
+def test_glossed_words_keep_their_order_in_a_mixed_line(page, show):
+    words = ["BBC", "کے", "New", "York", "دفتر", "میں"]
+    pairs = zip(["BBC", "of", "New", "York", "office", "in"], words, strict=True)
+    text = "in the New York office of the BBC"
+    more = {"source_language": "ur", "source_before": "", "source_after": ""}
+    show(
+        report(document("a", text, [passage(text, text, "b", " ".join(words), "translation", pairs, **more)]))
+    )
+    boxes = {word.text_content(): word.bounding_box()["x"] for word in page.locator("[data-gloss]").all()}
+    assert sorted(boxes, key=boxes.get) == ["میں", "دفتر", "New", "York", "کے", "BBC"]
 
 
 def test_stepping_and_clicking_bring_both_sides_into_view_in_a_thesis(page, show):

@@ -222,6 +222,16 @@ def test_a_source_removed_during_a_check_is_not_kept(client, tmp_path, pause):
     assert CONTEXT.encode() not in stored_bytes(tmp_path)
 
 
+def test_a_source_that_collusion_sets_aside_is_named_neither_to_students_nor_after_removal(client, tmp_path):
+    add(client, **{"rahim.txt": SOURCE})
+    job = check(client, {"collude": True, "library": True}, documents={"amina": ESSAY, "bilal": HONEST})
+    assert found(client, job)["documents"][0]["set_aside"] == ["rahim.txt"]
+    copies = client.get(f"/api/checks/{job}/download?format=html&anonymous=true").content
+    assert b"rahim" not in zipfile.ZipFile(io.BytesIO(copies)).read("amina.html")
+    client.delete("/api/library/document?name=rahim.txt")
+    assert "rahim" not in json.dumps(found(client, job))
+
+
 def test_copies_for_students_come_as_a_zip_whose_name_stays_text(client):
     title = 'Term "1"\r\nSet-Cookie: a=ب'
     job = check(client, {"collude": True, "title": title}, documents={"amina": ESSAY, "bilal": SOURCE})

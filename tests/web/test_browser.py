@@ -65,7 +65,7 @@ def test_pasted_text_is_checked_and_a_dismissal_outlasts_a_crash(page, tmp_path)
 def test_a_dropped_class_is_checked_for_collusion_and_then_deleted(page, address):
     page.goto(address)
     drop(page, "documents", **{TRAP: ESSAY, "bilal.txt": SOURCE, "chitra.txt": HONEST})
-    page.get_by_label("Each other").check()
+    page.get_by_label("Collusion").check()
     submit_words_only(page)
     expect(page.locator(".group li bdi")).to_have_text([TRAP, "bilal.txt"], **PATIENT)
     expect(page.locator("#trap")).to_have_count(0)

@@ -34,6 +34,8 @@ class DocumentReport:
     left_out: tuple[str, ...] = ()
     """Sources passed over because they are this document, or its author's own work."""
     warnings: tuple[str, ...] = ()
+    set_aside: tuple[str, ...] = ()
+    """From `collude` only: the sources whose text was found here, and is no sign of collusion."""
 
     @property
     def similarity(self) -> float | None:

@@ -20,6 +20,7 @@ def anonymised(report: Report, document: DocumentReport) -> Report:
     )
     others = {
         *document.left_out,
+        *document.set_aside,
         *report.unread_sources,
         *(other.name for other in report.documents),
         *(name for passage in document.passages for name in passage.also_in),
@@ -30,7 +31,7 @@ def anonymised(report: Report, document: DocumentReport) -> Report:
     unread = len(report.unread_sources)
     return Report(
         report.settings,
-        (replace(document, passages=passages, left_out=(), warnings=warnings),),
+        (replace(document, passages=passages, left_out=(), set_aside=(), warnings=warnings),),
         warnings=(f"{counted(unread, 'source')} could not be read in full.",) if unread else (),
     )
 

@@ -39,6 +39,7 @@ def _document_data(document: DocumentReport) -> dict[str, Any]:
         "passages": [_passage_data(passage) for passage in document.passages],
         "disguises": [asdict(disguise) for disguise in document.disguises],
         "left_out": list(document.left_out),
+        "set_aside": list(document.set_aside),
         "warnings": list(document.warnings),
     }
 

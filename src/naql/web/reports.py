@@ -132,7 +132,7 @@ def _reviewed(document: DocumentReport, dismissed: set[int]) -> DocumentReport:
 def _source_names(report: Report) -> set[str]:
     names = set(report.unread_sources)
     for document in report.documents:
-        names.update(document.left_out)
+        names.update(document.left_out, document.set_aside)
         for passage in document.passages:
             names.update((passage.source, *passage.also_in))
     return names
@@ -166,6 +166,7 @@ def _without(report: Report, aliases: dict[str, str]) -> Report:
             document,
             passages=tuple(map(purged, document.passages)),
             left_out=renamed(document.left_out),
+            set_aside=renamed(document.set_aside),
             warnings=reworded(document.warnings),
         )
         for document in report.documents

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
 from naql.core.document import Disguise
-from naql.core.passage import Link, Passage
+from naql.core.passage import Passage
 from naql.core.report import DocumentReport, Report
 from naql.render import wording
 from naql.render.html.environment import environment
@@ -56,29 +56,50 @@ class Match:
     def label(self) -> str:
         return f"Match {self.index + 1}: {wording.kind_label(self.passage)}, {self.source.name}"
 
+    @property
+    def glossed_side(self) -> Literal["own", "theirs"] | None:
+        """The side of a translation that gets the other's words under its own. The page is in English."""
+        if self.passage.kind != "translation" or not self.passage.links:
+            return None
+        return "own" if self.passage.source_language == "en" else "theirs"
+
+    def own_glosses(self) -> list[Wrap]:
+        return self._linked_words("own") if self.glossed_side == "own" else []
+
     def own_text(self) -> Markup:
         passage = self.passage
-        linked = _emphasis((link.start, link.end) for link in self._telling_links())
-        return paragraphs(passage.text, passage.language, [linked], passage.start)
+        return paragraphs(passage.text, passage.language, [self._linked_words("own")], passage.start)
 
     def source_text(self) -> Markup:
         passage = self.passage
         mark = Wrap(passage.source_start, passage.source_end, f'<mark class="{self.classes}">', "</mark>")
-        if passage.kind == "translation":
-            linked = _glosses(passage)
-        else:
-            linked = _emphasis((link.source_start, link.source_end) for link in self._telling_links())
         before, after = passage.source_before, passage.source_after
         if len(before) > _CONTEXT:
             before = "… " + before[-_CONTEXT:].split(" ", 1)[-1]
         if len(after) > _CONTEXT:
             after = after[:_CONTEXT].rsplit(" ", 1)[0] + " …"
         text = before + passage.source_text + after
-        return paragraphs(text, passage.source_language, [[mark], linked], passage.source_start - len(before))
+        return paragraphs(
+            text,
+            passage.source_language,
+            [[mark], self._linked_words("theirs")],
+            passage.source_start - len(before),
+        )
 
-    def _telling_links(self) -> tuple[Link, ...]:
-        """In a verbatim passage every word is linked, so picking them out tells nothing."""
-        return () if self.passage.kind == "verbatim" else self.passage.links
+    def _linked_words(self, side: Literal["own", "theirs"]) -> list[Wrap]:
+        passage = self.passage
+        # In a verbatim passage every word is linked, so picking them out tells nothing.
+        if passage.kind == "verbatim":
+            return []
+        if side == "own":
+            links = [(link[:2], link[2:]) for link in passage.links]
+            other, origin = passage.source_text, passage.source_start
+        else:
+            links = [(link[2:], link[:2]) for link in passage.links]
+            other, origin = passage.text, passage.start
+        if side != self.glossed_side:
+            return _apart(Wrap(*span, "<b>", "</b>") for span, _ in links)
+        return _apart(_gloss(span, other[start - origin : end - origin]) for span, (start, end) in links)
 
     def mark(self) -> Wrap:
         passage = self.passage
@@ -101,6 +122,7 @@ def evidence_page(
     matches = [
         Match(index, passage, sources[passage.source]) for index, passage in enumerate(document.passages)
     ]
+    glosses = [gloss for match in matches for gloss in match.own_glosses()]
     disguises: dict[str, list[Disguise]] = defaultdict(list)
     for disguise in document.disguises:
         disguises[disguise.kind].append(disguise)
@@ -114,7 +136,7 @@ def evidence_page(
             matches=matches,
             disguises=disguises,
             disguised=[(disguise.start, disguise.end) for disguise in document.disguises],
-            text=paragraphs(document.text, document.language, [[match.mark() for match in matches]]),
+            text=paragraphs(document.text, document.language, [[match.mark() for match in matches], glosses]),
             overview_url=overview_url,
             review=review,
             identity=_identity(document),
@@ -130,20 +152,10 @@ def _listed_sources(document: DocumentReport, named: int) -> dict[str, ListedSou
     }
 
 
-def _emphasis(spans: Iterable[tuple[int, int]]) -> list[Wrap]:
-    return _apart(Wrap(start, end, "<b>", "</b>") for start, end in spans)
-
-
-def _glosses(passage: Passage) -> list[Wrap]:
-    """Under each of the source's words, the document's word for it."""
-    words: dict[tuple[int, int], dict[str, None]] = defaultdict(dict)
-    for link in sorted(passage.links):
-        word = passage.text[link.start - passage.start : link.end - passage.start]
-        words[link.source_start, link.source_end][word] = None
-    closing = f'<rt lang="{escape(passage.language)}" data-gloss="{{}}"></rt></ruby>'
-    return _apart(
-        Wrap(*span, "<ruby>", closing.format(escape(" ".join(list(gloss)[:3]))))
-        for span, gloss in words.items()
+def _gloss(span: tuple[int, int], word: str) -> Wrap:
+    """Not <ruby>, in which Chromium pulls the vowel signs of Hindi and Bangla away from their letters."""
+    return Wrap(
+        *span, f'<span class="glossed" dir="auto"><span data-gloss="{escape(word)}">', "</span></span>"
     )
 
 

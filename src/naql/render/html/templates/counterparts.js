@@ -5,6 +5,7 @@ const cards = $$(".match");
 const OWN = 0;
 const THEIRS = 2;
 const MOST_EMPHASISED = 1500;
+let litBoxes = [];
 
 const wordLinks = remembered((card) => rows(card.dataset.links, 4).sort((one, other) => one[0] - other[0]));
 const sentenceLinks = remembered((card) => rows(card.dataset.sentences, 4));
@@ -14,13 +15,23 @@ const rangesOf = (card, link) => [rangeOf(ownText, link[0], link[1]), rangeOf($(
 function light(card, side, offset) {
   const words = holding(wordLinks(card), side, offset).map((link) => rangesOf(card, link));
   paint("word", words.flat(), 2);
-  paint("sentence", holding(sentenceLinks(card), side, offset).flatMap((link) => rangesOf(card, link)));
+  lightSentences(holding(sentenceLinks(card), side, offset).flatMap((link) => rangesOf(card, link)));
   drawThreads(words);
+}
+
+function lightSentences(ranges) {
+  paint("sentence", ranges);
+  // A highlight covers only letters, which would leave gaps around each word that has a wider gloss.
+  litBoxes.forEach((box) => box.classList.remove("lit"));
+  litBoxes = ranges.flatMap((range) =>
+    $$(".glossed", range.startContainer.parentElement.closest("p")).filter((box) => range.intersectsNode(box)),
+  );
+  litBoxes.forEach((box) => box.classList.add("lit"));
 }
 
 function unlight() {
   paint("word", []);
-  paint("sentence", []);
+  lightSentences([]);
   drawThreads([]);
 }
 

@@ -111,7 +111,7 @@ function onKeys(actions) {
 $("#print").onclick = () => print();
 addEventListener("beforeprint", () => {
   $$("details").forEach((details) => (details.open = true));
-  ["word", "sentence", "linked"].forEach((name) => paint(name, []));
+  if (ownText) unlight();
 });
 
 if (ownText) {
@@ -150,4 +150,5 @@ if (cards.length) {
   });
   $("#close").onclick = () => $(".source-pane").classList.remove("opened");
   makeCurrent(0);
+  if (!narrow.matches && topOf(tagOf(0)) > innerHeight - 120) goTo(0);
 }
