@@ -145,7 +145,7 @@ def test_ctrl_c_stops_busy_workers_with_one_line():
     code = """
 import signal, time, naql.api.checking, naql.cli.main
 signal.signal(signal.SIGINT, signal.default_int_handler)
-naql.api.checking.analyse = lambda document: (print("busy", flush=True), time.sleep(600))
+naql.api.checking.analyse = lambda document: (print("busy", flush=True), time.sleep(90))
 naql.cli.main.main("check books --against essay.txt --lexical".split())
 """
     with subprocess.Popen(

@@ -139,9 +139,9 @@ class _Comparison:
         report = document_report(text, passages, self.templates, plan.own_work)
         if not plan.taken:
             return report
-        sources = ", ".join(dict.fromkeys(passage.source for passage in plan.taken))
-        note = f"text that it shares with {sources} was set aside: `naql check` shows it"
-        return replace(report, warnings=(*report.warnings, note))
+        sources = tuple(dict.fromkeys(passage.source for passage in plan.taken))
+        note = f"text that it shares with {', '.join(sources)} was set aside: `naql check` shows it"
+        return replace(report, warnings=(*report.warnings, note), set_aside=sources)
 
 
 def _pairs(documents: Sequence[Document], plans: Mapping[str, _Plan]) -> list[tuple[_Taken, list[_Taken]]]:

@@ -43,7 +43,8 @@ def read_entries(entries: Iterable[Entry], pool: Workers) -> Iterator[Document]:
 
 
 def read_all(inputs: Inputs | None, names: Names, pool: Workers, label: str) -> list[Document]:
-    return list(track(read_entries(entries_of(map(_placed, listed(inputs)), names), pool), label))
+    given = list(listed(inputs))
+    return list(track(read_entries(entries_of(map(_placed, given), names), pool), label))
 
 
 def _checked(given: object) -> Input:
@@ -61,7 +62,7 @@ def _not_a_library(given: Input) -> Input:
 def _placed(given: Input) -> Input:
     """An object passed both as a document and as a source is one document, as a file would be."""
     if isinstance(given, Document) and given.origin is None:
-        return replace(given, origin=f"memory:{hash(given):x}")
+        return replace(given, origin=f"memory:{id(given):x}:{hash(given):x}")
     return given
 
 

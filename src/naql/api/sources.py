@@ -131,25 +131,25 @@ def gather_sources(
 
 def _new_names(collections: Sequence[Collection], checked: Sequence[Document]) -> dict[tuple[int, str], str]:
     """A library's document that has the name of another gets the library's name in front of its own."""
-    first = Loose(checked)
+    everyone = [Loose(checked), *collections]
     new: dict[tuple[int, str], str] = {}
+    given: set[str] = set()
     for place, library in enumerate(collections):
-        if not isinstance(library, Stored):
-            continue
-        for earlier in (first, *collections[:place]):
-            for name in library.names_of(map(key_of, earlier.names())):
-                held, other = library.document(name), earlier.document(name)
-                if held and other and not _is_interchangeable(other, held, earlier is first):
-                    choices = (f"{library.folder.name}{f' ({n})' if n > 1 else ''}/{name}" for n in count(1))
-                    new[place, name] = next(
-                        choice
-                        for choice in choices
-                        if choice not in new.values()
-                        and not any(each.document(choice) for each in (first, *collections))
-                    )
+        if isinstance(library, Stored):
+            for name in sorted(_clashes(library, everyone[: place + 1])):
+                choices = (f"{library.folder.name}{f' ({n})' if n > 1 else ''}/{name}" for n in count(1))
+                free = (one for one in choices if not any(each.document(one) for each in everyone))
+                new[place, name] = next(one for one in free if one not in given)
+                given.add(new[place, name])
     return new
 
 
-def _is_interchangeable(other: Document, held: Document, is_checked: bool) -> bool:
-    """An earlier draft may go by the checked document's name. Two sources must hold the same text."""
-    return is_same_document(other, held) and (is_checked or other.text == held.text)
+def _clashes(library: Stored, earlier: Sequence[Collection]) -> set[str]:
+    """The checked documents come first in `earlier`, and an older draft of one may go by its name."""
+    return {
+        name
+        for place, collection in enumerate(earlier)
+        for name in library.names_of(map(key_of, collection.names()))
+        if (held := library.document(name)) and (other := collection.document(name))
+        if not is_same_document(other, held) or (place and other.text != held.text)
+    }

@@ -73,11 +73,11 @@ def finish(report: Report, arguments: Namespace) -> int:
     from naql.render.write import write_report
 
     written = write_report(report, arguments.format, arguments.out, arguments.anonymous)
-    if written or arguments.format != "text":
+    similarities = [document.similarity for document in report.documents if document.similarity is not None]
+    if written or arguments.format != "text" or not similarities:
         _name_what_was_not_read(report)
     if written:
         say(f"Wrote {written[0]}" + (f" and {len(written) - 1} more" if written[1:] else ""))
-    similarities = [document.similarity for document in report.documents if document.similarity is not None]
     if not similarities:
         return FAILED
     if arguments.fail_above is not None and max(similarities) > arguments.fail_above / 100:

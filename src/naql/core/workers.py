@@ -9,7 +9,7 @@ import os
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -78,9 +78,16 @@ def _in_order(futures: Iterator[Future[Result]], worker_count: int) -> Iterator[
     for future in futures:
         running.append(future)
         while running and (running[0].done() or len(running) > _TASKS_A_WORKER * worker_count):
-            yield running.popleft().result()
+            yield _result(running.popleft())
     while running:
-        yield running.popleft().result()
+        yield _result(running.popleft())
+
+
+def _result(future: Future[Result]) -> Result:
+    """An endless wait can miss Ctrl-C."""
+    while not wait([future], timeout=0.2).done:
+        pass
+    return future.result()
 
 
 @contextmanager

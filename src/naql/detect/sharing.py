@@ -7,7 +7,7 @@ from dataclasses import replace
 from naql.core.document import Span
 from naql.core.passage import Link, Passage
 from naql.core.report import DocumentReport
-from naql.detect.overlaps import remainders as remainders
+from naql.detect.overlaps import remainders
 from naql.detect.passages import make_passage
 from naql.text.analysis import Text
 
