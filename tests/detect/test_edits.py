@@ -1,11 +1,11 @@
 from dataclasses import replace
 
 import pytest
-from naql.detect.passages import make_passage
 
 from naql.core.document import Document, Span
 from naql.core.passage import Link, Passage
 from naql.detect.edits import count_edits, name_edits
+from naql.detect.passages import make_passage
 from naql.text.analysis import analyse
 
 LEAD = "Some words come first. "
@@ -29,6 +29,7 @@ def passage(text, source=SOURCE):
         ("The valley", "It", ("pronoun and noun exchanged",)),
         ("1947. The", "1947, so the", ("words added", "sentences joined")),
         ("electric light before winter", "electric winter before light", ("reordered",)),
+        ("the broken turbine in", "turbine in broken the", ("reordered",)),
         ("1947", "August 1947", ("words added", "date completed")),
         ("1947", "1948", ("words replaced",)),
         ("had", "may have had", ("words added",)),

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from naql.cli.main import main
-from naql.core.errors import InputError
+from naql.core.errors import InputError, ModelUnavailableError
 from naql.lab.corpus.analyse import analyse_corpus
 from naql.lab.corpus.plots import PLOTS
 
@@ -70,3 +70,14 @@ def test_a_corpus_cannot_name_files_outside_itself(corpus, name):
     (corpus / "pairs").write_text(f"{name} s.txt\n")
     with pytest.raises(InputError, match="line 1"):
         analyse_corpus(corpus)
+
+
+def test_without_the_model_only_the_pairs_that_need_a_gloss_are_left_out(corpus, monkeypatch):
+    def unavailable(*_):
+        raise ModelUnavailableError("no network")
+
+    monkeypatch.setattr("naql.translate.gloss.GlossTranslator.translate_sentences", unavailable)
+    (corpus / "susp/b.txt").write_text("یہ ایک جملہ ہے اور اس میں کچھ نہیں ہے۔", encoding="utf-8")
+    analysis = analyse_corpus(corpus)
+    assert [one.document for one in analysis.comparisons] == ["a.txt"]
+    assert "b-s.xml: left out" in analysis.unread[0]

@@ -160,6 +160,16 @@ def test_documents_that_already_share_text_are_never_paired(tmp_path):
     assert not any(set(pair) <= marked for pair in read_pairs(tmp_path / "pairs"))
 
 
+def test_a_case_cannot_be_traced_to_a_second_source_of_its_document(tmp_path):
+    documents = articles(24)
+    documents += [replace(one, name=f"{one.name}0", text=f"{one.text} One more line.") for one in documents]
+    build_corpus(documents, tmp_path, CorpusSettings(obfuscation_weights=ONLY_COPIES))
+    pairs = read_pairs(tmp_path / "pairs")
+    for case, text, _ in cases_of(tmp_path):
+        paired = [source for document, source in pairs if document == case.document]
+        assert [source for source in paired if text in text_of(tmp_path, "src", source)] == [case.source]
+
+
 def test_the_same_seed_gives_the_same_bytes_in_another_process_and_order(tmp_path, resources):
     documents = articles(categories=False)
     (tmp_path / "in.jsonl").write_text(as_jsonl(documents[::-1]))

@@ -14,8 +14,11 @@ from naql.lab.pan.files import DETECTION, read_folder, read_pairs
 
 @pytest.fixture
 def corpus(tmp_path):
-    settings = CorpusSettings(obfuscation_weights=dict.fromkeys(OBFUSCATIONS[1:], 0))
-    return build_corpus(articles(12), tmp_path / "corpus", settings).folder
+    settings = CorpusSettings(
+        obfuscation_weights=dict.fromkeys(OBFUSCATIONS[1:], 0),
+        reuse_weights={"medium": 0, "much": 0, "very_much": 0},
+    )
+    return build_corpus(articles(24), tmp_path / "corpus", settings).folder
 
 
 def align(corpus, out, *options, status=0):

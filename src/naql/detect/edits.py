@@ -121,6 +121,12 @@ def _word_edits(this: _Side, source: _Side, ties: Ties) -> Counter[str]:
             continue
         counts[REPLACED] += min(len(here), len(there))
         counts[ADDED if len(here) > len(there) else DELETED] += abs(len(here) - len(there))
+    # Stop words that only moved are untied on both sides, yet neither came nor went.
+    stems, source_stems = (Counter(side.text.stems.tolist()) for side in (this, source))
+    came, went = (stems - source_stems).total(), (source_stems - stems).total()
+    counts[REPLACED] = min(counts[REPLACED], came, went)
+    counts[ADDED] = min(counts[ADDED], came - counts[REPLACED])
+    counts[DELETED] = min(counts[DELETED], went - counts[REPLACED])
     sentences, source_sentences = this.sentences(), source.sentences()
     shared = Counter((sentences[at], source_sentences[other]) for at, other in telling)
     counts[JOINED] = _merges(shared)

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from naql.core.document import Document, Span
-from naql.core.errors import InputError
+from naql.core.errors import InputError, ModelUnavailableError
 from naql.core.progress import track
 from naql.detect.edits import count_edits
 from naql.detect.passages import make_passage
@@ -26,6 +27,7 @@ from naql.text.analysis import Text, analyse
 from naql.translate import Translator, make_translator
 
 _BATCH = 256
+_NEEDS_MODEL = "left out, as a gloss of its source needs the model. Run `naql setup`, or give --translator"
 _SIZES = CorpusSettings().size_words
 
 
@@ -36,6 +38,10 @@ class Stretch(NamedTuple):
     @classmethod
     def whole(cls, text: Text) -> "Stretch":
         return cls(text, Span(0, len(text.document.text)))
+
+    @classmethod
+    def of(cls, wording: str, language: str) -> "Stretch":
+        return cls.whole(analyse(Document("", wording), language))
 
     @property
     def words(self) -> Span:
@@ -80,11 +86,15 @@ def analyse_corpus(folder: Folder, translator: str | Translator | None = None) -
     subjects = _subjects(folder, unread.append)
     comparisons: list[Comparison] = []
     while batch := list(islice(subjects, _BATCH)):
-        comparisons += map(_compare, batch, renderer.sources_of(batch))
+        for subject, source in zip(batch, renderer.sources_of(batch), strict=True):
+            if source:
+                comparisons.append(_compare(subject, source))
+            else:
+                unread.append(f"{subject.pair.file_name}: {_NEEDS_MODEL}")
     if not comparisons:
         raise InputError(unread[0])
     notes = [
-        f"{counted(count, 'source text')} in another language came by way of {name}."
+        f"Compared across languages by way of {name}: {counted(count, 'text')}."
         for name, count in renderer.used.items()
     ]
     return Analysis(tuple(comparisons), tuple(notes), tuple(unread))
@@ -109,7 +119,13 @@ def _subjects_of(
     about = dict(file.about) if file else {}
     cases = [case for case in file.annotations if case.source == Path(pair.source).name] if file else []
     if not cases:
-        yield Subject(pair, Stretch.whole(text), Stretch.whole(source), {"level": CLEAN} | about, False)
+        yield Subject(
+            pair,
+            Stretch.whole(text),
+            Stretch.whole(source),
+            {"level": CLEAN, "size": UNLABELLED} | about,
+            False,
+        )
     for case in cases:
         this, there = Stretch(text, case.span), Stretch(source, case.source_span)
         if this.words.length and there.words.length:
@@ -126,28 +142,26 @@ class _Renderer:
         self._translator = translator
         self.used: Counter[str] = Counter()
 
-    def sources_of(self, subjects: Sequence[Subject]) -> list[Stretch]:
-        rendered: dict[tuple[str | None, str], str] = {}
+    def sources_of(self, subjects: Sequence[Subject]) -> list[Stretch | None]:
+        """None for a source that needs a gloss, where the model cannot be had."""
+        rendered: dict[tuple[str, str], Stretch] = {}
         wanted = defaultdict[str, dict[str, None]](dict)
         for subject in subjects:
             if target := subject.foreign_to:
                 if kept := self._kept_translation(subject):
-                    rendered[target, subject.source.wording] = kept
+                    rendered[target, subject.source.wording] = Stretch.of(kept, target)
                 else:
                     wanted[target][subject.source.wording] = None
         for target, texts in wanted.items():
             self._translator = self._translator or make_translator("gloss")
-            translations = translate_all(self._translator, list(texts), target)
-            rendered.update(zip(((target, text) for text in texts), translations, strict=True))
-            self.used[self._translator.name] += len(texts)
+            with suppress(ModelUnavailableError):
+                for text, new in zip(
+                    texts, translate_all(self._translator, list(texts), target), strict=True
+                ):
+                    rendered[target, text] = Stretch.of(new, target)
+                self.used[self._translator.name] += len(texts)
         return [
-            Stretch.whole(
-                analyse(
-                    Document(one.pair.source, rendered[one.foreign_to, one.source.wording]), one.foreign_to
-                )
-            )
-            if one.foreign_to
-            else one.source
+            rendered.get((one.foreign_to, one.source.wording)) if one.foreign_to else one.source
             for one in subjects
         ]
 

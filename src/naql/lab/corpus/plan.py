@@ -108,15 +108,17 @@ class Planner:
 def free_fragment(
     sources: Iterable[Prose], words: Range, used: Sequence[Fragment], random: Random
 ) -> Fragment | None:
-    """A fragment of the first source that has one which overlaps none of `used`."""
+    """A fragment of the first source that has one which clashes with none of `used`."""
     for source in sources:
-        free = (run for run in source.runs(*words, random) if not any(map(run.overlaps, used)))
+        own = [fragment for fragment in used if fragment.source is source]
+        free = (run for run in source.runs(*words, random) if not any(map(run.clashes_with, own)))
         first = None
-        # Tools that count words by spaces should find it in range too, where the script has spaces.
         for run in islice(free, _RUNS_TRIED):
-            if words[0] <= len(run.text.split()) <= words[1]:
-                return run
-            first = first or run
+            if not any(map(run.clashes_with, used)):
+                # Tools that count words by spaces should find it in range too, where the script has spaces.
+                if words[0] <= len(run.text.split()) <= words[1]:
+                    return run
+                first = first or run
         if first:
             return first
     return None

@@ -12,7 +12,7 @@ import numpy as np
 
 from naql.core.errors import import_extra
 from naql.detect.edits import EDITS
-from naql.lab.corpus.analysis import MEASURES, NGRAM_SIZES, Analysis, mean_overlap
+from naql.lab.corpus.analysis import MEASURES, NGRAM_SIZES, UNLABELLED, Analysis, mean_overlap
 from naql.lab.corpus.write import check_destination, write_folder
 from naql.lab.table import one_line
 from naql.render.gradebook import as_text
@@ -21,8 +21,8 @@ MOST_GROUPS = 20
 PLOTS = {
     "level": "Overlap by level and n",
     "size": "Overlap by size",
-    "domain": "Overlap by domain",
-    "document": "Overlap by source document",
+    "domain": f"Overlap by domain, for up to {MOST_GROUPS}",
+    "document": f"Overlap by source document, for up to {MOST_GROUPS}",
     "edits": "Edit operations",
 }
 _LONGEST_LABEL = 28
@@ -76,7 +76,7 @@ def _plots(analysis: Analysis) -> Iterator[tuple[str, str]]:
 
 def _by_level(analysis: Analysis, label: str, levels: Sequence[str]) -> tuple[list[str], Series]:
     """The largest groups, with a series for each level."""
-    groups = analysis.groups(label)
+    groups = {key: group for key, group in analysis.groups(label).items() if key != (UNLABELLED,)}
     largest = set(sorted(groups, key=lambda key: -len(groups[key]))[:MOST_GROUPS])
     names = [key[0] for key in groups if key in largest]
     means = {
@@ -105,7 +105,7 @@ def _bars(axes: Any, groups: Sequence[str], series: Series) -> None:
     places = np.arange(len(groups))
     for index, (level, values) in enumerate(series.items()):
         axes.bar(places - 0.4 + (index + 0.5) * width, values, width, label=one_line(level)[:_LONGEST_LABEL])
-    labels = [one_line(group)[:_LONGEST_LABEL] for group in groups]
+    labels = [one_line(group).removeprefix("source-document")[:_LONGEST_LABEL] for group in groups]
     slanted = {"rotation": 40, "ha": "right"} if sum(map(len, labels)) > 60 else {}
     axes.set_xticks(places, labels, **slanted)
     axes.set_axisbelow(True)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -72,8 +71,12 @@ class Prose:
         return np.sort(ngrams(self.forms, SHARED_RUN))
 
     def shares_text(self, other: "Prose") -> bool:
-        few, many = sorted((self._runs, other._runs), key=len)
-        return bool(len(few)) and bool((many[many.searchsorted(few) % len(many)] == few).any())
+        shorter, longer = sorted((self, other), key=lambda prose: prose.words)
+        return longer.holds_any(shorter._runs)
+
+    def holds_any(self, runs: Ints) -> bool:
+        own = self._runs
+        return bool(len(own)) and bool((own[own.searchsorted(runs) % len(own)] == runs).any())
 
     def runs(self, fewest: float, most: float, random: Random) -> Iterator["Fragment"]:
         """Runs of whole sentences within a range of words, from a random place on, the very shortest last."""
@@ -89,7 +92,8 @@ class Prose:
                     yield Fragment(self, Span(first, stop))
 
 
-class Fragment(NamedTuple):
+@dataclass(frozen=True)
+class Fragment:
     source: Prose
     sentences: Span
 
@@ -112,8 +116,16 @@ class Fragment(NamedTuple):
         start, end = (self.source.offsets[index] for index in self.sentences)
         return Span(start, end - len(self.gap))
 
-    def overlaps(self, other: "Fragment") -> bool:
-        return self.source is other.source and self.sentences.overlap(other.sentences) > 0
+    @cached_property
+    def _runs(self) -> Ints:
+        first, stop = (self.source.bounds[index] for index in self.sentences)
+        return ngrams(self.source.forms[first:stop], SHARED_RUN)
+
+    def clashes_with(self, other: "Fragment") -> bool:
+        """Whether they overlap, or either could be traced to the other's source too."""
+        if self.source is other.source:
+            return self.sentences.overlap(other.sentences) > 0
+        return other.source.holds_any(self._runs) or self.source.holds_any(other._runs)
 
 
 def finished(pieces: Sequence[str]) -> str:
