@@ -46,14 +46,17 @@ class Ranking(NamedTuple):
 
     scores: Floats
     keys: Ints
+    offsets: Ints
+    """Where in the source's text the score was reached."""
 
     @classmethod
     def empty(cls, *shape: int) -> "Ranking":
-        return cls(np.zeros(shape, np.float32), np.zeros(shape, np.int64))
+        return cls(np.zeros(shape, np.float32), np.zeros(shape, np.int64), np.zeros(shape, np.int32))
 
 
 @kernel
-def _offer(scores: Floats, keys: Ints, score: np.float32, key: int) -> None:
+def _offer(ranking: Ranking, part: Any, score: np.float32, key: int, offset: int) -> None:
+    scores, keys, offsets = ranking.scores[part], ranking.keys[part], ranking.offsets[part]
     place = len(scores) - 1
     for held in range(place):
         if keys[held] == key:
@@ -61,14 +64,14 @@ def _offer(scores: Floats, keys: Ints, score: np.float32, key: int) -> None:
     if score < scores[place] or (score == scores[place] and key >= keys[place]):
         return
     while place and (score > scores[place - 1] or (score == scores[place - 1] and key < keys[place - 1])):
-        scores[place], keys[place] = scores[place - 1], keys[place - 1]
+        scores[place], keys[place], offsets[place] = scores[place - 1], keys[place - 1], offsets[place - 1]
         place -= 1
-    scores[place], keys[place] = score, key
+    scores[place], keys[place], offsets[place] = score, key, offset
 
 
 @kernel
 def scan_words(
-    query: Any, firsts: Ints, lasts: Ints, postings: Bits, owners: Ints, keys: Ints, ranking: Ranking
+    query: Any, firsts: Ints, lasts: Ints, index: Any, owners: Ints, keys: Ints, ranking: Ranking
 ) -> None:
     """Follow the matches of the query's words, whose postings run from `firsts` to `lasts`.
 
@@ -79,7 +82,7 @@ def scan_words(
     ends["place"][:] = -_LONGEST_GAP - 1
     scores = np.empty(((lasts - firsts).max(), 2), np.float32)
     for word in range(len(firsts)):
-        place, found = query.places[word], postings[firsts[word] : lasts[word]]
+        place, found = query.places[word], index.postings[firsts[word] : lasts[word]]
         for match in range(len(found)):
             position, weight = found[match] >> WEIGHT_BITS, (found[match] & _WEIGHT_MASK) * WEIGHT_STEP
             chain = run = 0.0
@@ -102,8 +105,8 @@ def scan_words(
             if (gap > _LONGEST_GAP) | (score > max(end.chain, end.run * _RUN_WORTH) - _GAP_COST * gap):
                 end.chain, end.run, end.place, end.position = chain, run, place, position
             if score >= _WEAKEST_CHAIN and owner >= 0:
-                slot = place // SLOT_WORDS
-                _offer(ranking.scores[slot], ranking.keys[slot], score, keys[owner])
+                offset = index.block_offsets[position // BLOCK_WORDS]
+                _offer(ranking, place // SLOT_WORDS, score, keys[owner], offset)
 
 
 def _count_bits(context: Any, bits: Any) -> Any:
@@ -180,5 +183,4 @@ def scan_vectors(query: Any, index: Any, owners: Ints, keys: Ints, ranking: Rank
                                 cosine += _dot(levels, asked, WINDOW, codes, beside)
                     score = np.float32(cosine * index.scales[row, view] * query.scales[asked, view])
                     if score >= scores[asked, foreign, view, -1]:
-                        held = ranking.keys[asked, foreign, view]
-                        _offer(scores[asked, foreign, view], held, score, keys[owners[row]])
+                        _offer(ranking, (asked, foreign, view), score, keys[owners[row]], index.offsets[row])

@@ -30,6 +30,7 @@ class Sentences(NamedTuple):
     codes: Bits
     scales: Floats
     languages: Bits
+    offsets: Ints
 
 
 class VectorIndex(NamedTuple):
@@ -38,17 +39,18 @@ class VectorIndex(NamedTuple):
     codes: Bits
     scales: Floats
     languages: Bits
+    offsets: Ints
     document_rows: Ints
 
     @classmethod
     def of(cls, documents: Sequence[Sentences]) -> "VectorIndex":
-        signs, codes, scales, languages = map(np.concatenate, zip(*documents, strict=True))
+        signs, codes, scales, languages, offsets = map(np.concatenate, zip(*documents, strict=True))
         rows = np.array([len(document.codes) for document in documents], np.int64)
-        return cls(np.ascontiguousarray(signs.T), codes, scales, languages, rows)
+        return cls(np.ascontiguousarray(signs.T), codes, scales, languages, offsets, rows)
 
     def split(self) -> list[Sentences]:
         cuts = self.document_rows.cumsum()[:-1]
-        columns = (np.split(array, cuts) for array in (self.signs.T, self.codes, self.scales, self.languages))
+        columns = (np.split(array, cuts) for array in (self.signs.T, *self[1:-1]))
         return [Sentences(*arrays) for arrays in zip(*columns, strict=True)]
 
     def rank(self, query: VectorQuery, numbers: Ints, keys: Ints, ranking: Ranking) -> None:
@@ -61,9 +63,8 @@ def sentences_of(text: Text, vectors: Floats) -> Sentences:
     vectors = vectors[kept]
     levels = np.floor(vectors / _STEP).clip(-8, 7)
     low, high = np.hsplit((levels + 8).astype(np.uint8), 2)
-    return Sentences(
-        _signs(vectors), low | high << 4, _scales(_with_windows(levels + 0.5)), _languages(text)[kept]
-    )
+    scales, offsets = _scales(_with_windows(levels + 0.5)), text.sentence_spans[kept, 0].astype(np.int32)
+    return Sentences(_signs(vectors), low | high << 4, scales, _languages(text)[kept], offsets)
 
 
 def vector_query(text: Text, vectors: Floats, wanted: Bools) -> VectorQuery:
