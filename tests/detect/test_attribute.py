@@ -216,6 +216,21 @@ def test_the_template_does_not_count_but_a_copy_beside_it_does():
     ]
 
 
+def test_a_translation_may_be_quoted_or_be_the_template():
+    urdu = paragraphs("karez-ur.txt")[1]
+    english = (
+        (SOURCES.parent / "essays" / "translated-from-urdu.txt").read_text(encoding="utf-8").split("\n\n")[2]
+    )
+
+    def attributions(essay, **options):
+        report = naql.check(naql.Document("essay", essay), against=naql.Document("source", urdu), **options)
+        return [passage.attribution for passage in report.documents[0].passages]
+
+    assert attributions(f"{BEFORE} {english}") == ["none"]
+    assert attributions(f"{BEFORE} “{english}”") == ["quoted"]
+    assert attributions(f"{BEFORE} {english}", template=naql.Document("assignment", urdu)) == ["template"]
+
+
 def test_a_phrase_shared_with_the_template_does_not_split_a_copy():
     template = naql.Document("assignment", "Were they more than a supply of water? Discuss.")
     assert labels(f"{BEFORE} {COPY}", template=template) == ["none"]

@@ -102,6 +102,12 @@ def test_a_bad_line_costs_only_itself_and_a_repeated_id_loses_nothing(tmp_path):
     assert '"text" is missing' in found["a.jsonl.gz, line 2"]
 
 
+def test_a_json_array_gets_one_message_and_not_one_a_line(tmp_path):
+    write(tmp_path, {"a.jsonl": json.dumps([{"id": "a", "text": "one"}], indent=2)})
+    [(name, cause)] = outcome(tmp_path).items()
+    assert (name, cause[:14]) == ("a.jsonl", "not JSON Lines")
+
+
 def test_half_a_surrogate_pair_cannot_reach_a_report(tmp_path):
     write(tmp_path, {"a.jsonl": r'{"id": "a\ud800", "text": "one \udc00 two"}'})
     assert outcome(tmp_path) == {"a\ufffd": "one \ufffd two"}

@@ -23,6 +23,13 @@ def test_a_parser_that_fails_costs_only_its_file(monkeypatch, call, cause):
     assert read("a.docx", docx(paragraph("next"))).text == "next"
 
 
+def test_a_parser_that_has_crashed_goes_on_saying_so():
+    with isolated() as parser:
+        for _ in range(2):
+            with pytest.raises(InputError, match="crashed"):
+                parser.call("os:_exit", 9)
+
+
 def test_what_a_parser_prints_does_not_spoil_its_answer():
     with isolated() as parser:
         assert parser.call("os:write", 1, b"noise") == 5

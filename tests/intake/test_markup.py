@@ -100,6 +100,11 @@ def test_docx_in_a_legacy_hindi_font_does_not_pass_for_checked():
     assert "Convert it to Unicode" in document.warnings[0]
 
 
+def test_docx_with_text_embedded_in_another_format_does_not_pass_for_checked():
+    assert read("a.docx", docx(paragraph("One") + "<w:altChunk/>")).status == "partly-read"
+    assert "save it again" in read("a.docx", docx("<w:altChunk/>")).warnings[0]
+
+
 def test_odt_is_read_as_a_reader_sees_it():
     styles = '<style:style style:name="W"><style:text-properties fo:color="#ffffff"/></style:style>'
     body = (

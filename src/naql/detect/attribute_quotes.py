@@ -63,10 +63,13 @@ def marked_quotations(text: Text, passages: Sequence[Passage]) -> dict[Span, boo
     """Each quotation, from mark to mark, and whether the writer made it or copied it from a source."""
     written = text.document.text
     marks = list(_marks(written))
-    copied = _copied_marks(text, passages, marks)
+    copied, reworded = _copied_marks(text, passages, marks)
     # An excerpt may cut through the source's quotations, whose marks then lack their partners.
     pairs = {*_paired(marks, written), *_paired([mark for mark in marks if mark not in copied], written)}
-    return {Span(first.start, last.end): not copied >= {first, last} for first, last in pairs}
+    return {
+        Span(pair[0].start, pair[1].end): reworded.isdisjoint(pair) and not copied.issuperset(pair)
+        for pair in pairs
+    }
 
 
 def _paired(marks: list[_Mark], written: str) -> Iterator[tuple[_Mark, _Mark]]:
@@ -75,7 +78,7 @@ def _paired(marks: list[_Mark], written: str) -> Iterator[tuple[_Mark, _Mark]]:
     for mark in marks:
         may_open, may_close = _roles(mark, written)
         partners = [index for index, other in enumerate(unclosed) if (other.sign, mark.sign) in _pairs()]
-        if may_close and partners:
+        if may_close and partners and unclosed[partners[-1]].end < mark.start:
             yield from ((first, mark) for first in _openings(unclosed[: partners[-1] + 1], written))
             # It may only be a plural's apostrophe, with the true end still to come.
             is_possessive = mark.sign in _APOSTROPHES and re.match(r"s. [a-z]", written[mark.start - 1 :][:4])
@@ -132,16 +135,23 @@ def block_quotations(text: Text) -> list[Span]:
     return blocks
 
 
-def _copied_marks(text: Text, passages: Sequence[Passage], marks: list[_Mark]) -> set[_Mark]:
+def _copied_marks(
+    text: Text, passages: Sequence[Passage], marks: list[_Mark]
+) -> tuple[set[_Mark], set[_Mark]]:
+    """The marks that the sources have too, and those of them within a translation or paraphrase."""
     starts = [mark.start for mark in marks]
-    copied = set()
+    copied: set[_Mark] = set()
+    reworded: set[_Mark] = set()
     for passage in passages:
         near = marks[bisect_left(starts, passage.start - _REACH) : bisect_left(starts, passage.end + _REACH)]
         if near:
-            copied |= set(_beside_same_words(text.document.text, passage, near))
+            copied.update(_beside_same_words(text.document.text, passage, near))
         if near and passage.kind != "verbatim":
-            copied |= set(_in_like_places(text, passage, near))
-    return copied
+            words = text.words_in(passage.span)
+            inside = Span(int(text.starts[words.start]), int(text.ends[words.end - 1]))
+            copied.update(_at_same_ends(passage, inside, near))
+            reworded.update(_in_same_sentences(passage, inside, near))
+    return copied | reworded, reworded
 
 
 def _place(mark: _Mark, written: str) -> tuple[bool, str]:
@@ -167,17 +177,21 @@ def _beside_same_words(written: str, passage: Passage, marks: list[_Mark]) -> It
         yield from (stacked[::-1] if opens else stacked)[: in_source[opens, letters]]
 
 
-def _in_like_places(text: Text, passage: Passage, marks: list[_Mark]) -> Iterator[_Mark]:
-    """Where the wording differs: marks at an end that has them in the source, or in a sentence that has."""
-    words, source = text.words_in(passage.span), passage.source_text
-    first, last = text.starts[words.start], text.ends[words.end - 1]
+def _at_same_ends(passage: Passage, inside: Span, marks: list[_Mark]) -> list[_Mark]:
+    source = passage.source_text
     source_marks = list(_marks(source))
     opening = sum(not _letters(source[: mark.start]) for mark in source_marks[:2])
     closing = sum(not _letters(source[mark.end :]) for mark in source_marks[-2:])
-    yield from [mark for mark in marks if passage.start - 2 <= mark.start < first][::-1][:opening]
-    yield from [mark for mark in marks if last <= mark.start < passage.end + 2][:closing]
-    inner = [mark for mark in marks if first < mark.start < last]
+    before = [mark for mark in marks if passage.start - 2 <= mark.start < inside.start]
+    after = [mark for mark in marks if inside.end <= mark.start < passage.end + 2]
+    return before[::-1][:opening] + after[:closing]
+
+
+def _in_same_sentences(passage: Passage, inside: Span, marks: list[_Mark]) -> Iterator[_Mark]:
+    """Where the wording differs, a mark is the source's if the matching sentence has any."""
+    starts = [mark.start for mark in marks]
     for pair in passage.sentences or [Link(*passage.span, *passage.source_span)]:
         start, end = (max(0, offset - passage.source_start) for offset in pair[2:])
-        if any(_marks(source[start:end])):
-            yield from (mark for mark in inner if pair.start <= mark.start < pair.end)
+        if any(_marks(passage.source_text[start:end])):
+            low, high = max(pair.start, inside.start), min(pair.end, inside.end)
+            yield from marks[bisect_left(starts, low) : bisect_left(starts, high)]

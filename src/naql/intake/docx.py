@@ -27,7 +27,6 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 _PASSED_OVER = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "tblPr", "sectPr", "rt"})
 # These draw Hindi or Bangla letters in the places of Latin ones.
 _LEGACY_FONT = re.compile(r"kruti ?dev|devlys|chanakya|shusha|preeti|\w+MJ$", re.IGNORECASE)
-_LEGACY_WARNING = "it is typed in a non-Unicode font such as Kruti Dev or Bijoy. Convert it to Unicode"
 _HIGHLIGHTS = {"white": "ffffff", "black": "000000"}
 
 
@@ -42,9 +41,12 @@ def read(data: bytes) -> Document:
         if f"{kind}s" in parts:
             reader.notes(kind, package.xml(parts[f"{kind}s"]))
     document = reader.draft.document()
-    if reader.legacy_characters < 0.05 * len(document.text) + 1:
-        return document
-    return replace(document, status="partly-read", warnings=(_LEGACY_WARNING,))
+    warnings = []
+    if reader.legacy_characters > 0.05 * len(document.text):
+        warnings.append("it is typed in a non-Unicode font such as Kruti Dev or Bijoy. Convert it to Unicode")
+    if root.find(".//{*}altChunk") is not None:
+        warnings.append("it embeds text in another format. Open it in Word and save it again")
+    return document if not warnings else replace(document, status="partly-read", warnings=tuple(warnings))
 
 
 def _related(package: Package, part: str) -> dict[str, str]:

@@ -54,6 +54,8 @@ class Entry:
             document = parse(self._file_name, self._bytes(self.content))
         limits.refuse_above(len(document.text), limits.CHARACTERS, "characters")
         if document.status != "unreadable" and not _WORD.search(document.text):
+            if document.status == "partly-read":
+                raise InputError(document.warnings[0])
             raise InputError("all of its text is hidden" if document.disguises else "it holds no words")
         return replace(document, text=well_formed(document.text))
 

@@ -47,7 +47,7 @@ class Parser:
             pickle.dump((function, arguments, limits.PARSER_SECONDS), self._process.stdin)
             self._process.stdin.flush()
             result, cause = pickle.load(self._process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError) as error:
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
             self.stop()
             if time.monotonic() - started < limits.PARSER_SECONDS:
                 raise InputError(f"its parser crashed, so probably {DAMAGED}") from error
@@ -78,6 +78,9 @@ def isolated() -> Iterator[Parser]:
         parser = Parser()
     try:
         yield parser
+    except KeyboardInterrupt:
+        parser.stop()
+        raise
     finally:
         if parser.is_alive:
             idle.append(parser)

@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import IO, Any
 
 from naql.core.document import Document
@@ -14,38 +15,39 @@ from naql.intake.entry import unreadable, well_formed
 from naql.intake.plain import encoding_of
 
 _SAMPLE_BYTES = 1_000_000
-_BAD_LINES_AT_START = 20
+_LINES_TO_TELL = 20
 
 
 def read_records(stream: IO[bytes], name: str, limit: int) -> Iterator[Document]:
     """A bad line becomes an unreadable document named for its place, and the other lines go on."""
-    good = bad = characters = 0
-    for number, line in enumerate(_lines(stream), 1):
-        characters += len(line)
-        limits.refuse_above(characters, limit, "bytes once expanded")
-        if line.isspace():
-            continue
-        try:
-            yield _document(line)
-            good += 1
-        except InputError as error:
-            bad += 1
-            if bad >= _BAD_LINES_AT_START and not good:
-                raise InputError(
-                    'not JSON Lines: each line must be an object with "id" and "text"'
-                ) from error
-            yield replace(unreadable(str(error)), name=f"{name}, line {number}")
-    if not good + bad:
+    documents = (_record(line, f"{name}, line {number}") for number, line in _lines(stream, limit))
+    start = list(islice(documents, _LINES_TO_TELL))
+    if not start:
         raise InputError(EMPTY)
+    if len(start) > 1 and all(document.status == "unreadable" for document in start):
+        raise InputError(f'not JSON Lines with an "id" and a "text" in each line: {start[0].warnings[0]}')
+    yield from start
+    yield from documents
 
 
-def _lines(stream: IO[bytes]) -> Iterator[str]:
+def _lines(stream: IO[bytes], limit: int) -> Iterator[tuple[int, str]]:
     encoding = encoding_of(stream.read(_SAMPLE_BYTES))
     stream.seek(0)
+    characters = 0
     with io.TextIOWrapper(stream, encoding, errors="replace") as text:
-        while line := text.readline(limits.FILE_BYTES + 1):
+        for number, line in enumerate(iter(lambda: text.readline(limits.FILE_BYTES + 1), ""), 1):
+            characters += len(line)
             limits.refuse_above(len(line), limits.FILE_BYTES, "characters in a line")
-            yield line
+            limits.refuse_above(characters, limit, "bytes once expanded")
+            if not line.isspace():
+                yield number, line
+
+
+def _record(line: str, place: str) -> Document:
+    try:
+        return _document(line)
+    except InputError as error:
+        return replace(unreadable(str(error)), name=place)
 
 
 def _document(line: str) -> Document:

@@ -89,10 +89,16 @@ class _Reader:
             if name in ("p", "h"):
                 self._paragraph(child, outer)
             elif name not in _PASSED_OVER:
-                fill = self._look(child, outer).get("background-color", "")
-                self.blocks(
-                    child, outer | {"background-color": fill} | ({"listed": ""} if name == "list" else {})
-                )
+                self.blocks(child, self._within(child, outer))
+
+    def _within(self, block: Element, outer: Look) -> Look:
+        """What a list, section or table cell hands down to its paragraphs."""
+        look = outer | {"background-color": self._look(block, outer).get("background-color", "")}
+        if local_name(block) == "list":
+            look["listed"] = "true"
+        if attributes(block).get("display") == "none":
+            look["display"] = "none"
+        return look
 
     def _paragraph(self, paragraph: Element, outer: Look) -> None:
         look = self._look(paragraph, outer)

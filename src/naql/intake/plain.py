@@ -37,10 +37,15 @@ def _is_misread(text: str) -> bool:
 
 def read_bytes(path: Path) -> bytes:
     try:
-        limits.refuse_above(path.stat().st_size, limits.FILE_BYTES, "bytes")
-        return path.read_bytes()
+        size = path.stat().st_size
+        limits.refuse_above(size, limits.FILE_BYTES, "bytes")
+        with path.open("rb") as file:
+            # A pipe has no size, and perhaps no end.
+            data = file.read(size or limits.FILE_BYTES + 1)
     except OSError as error:
         raise InputError(cause_of(error)) from error
+    limits.refuse_above(len(data), limits.FILE_BYTES, "bytes")
+    return data
 
 
 def cause_of(error: OSError) -> str:
