@@ -87,6 +87,12 @@ def test_a_document_that_is_its_own_only_source_matches_in_full():
     assert check(ESSAY, ESSAY).documents[0].similarity == 1
 
 
+def test_a_passage_from_a_long_book_among_many_has_its_offsets_in_the_whole_book():
+    book = Document("long", f"{prose('before', 300)} {prose('copied', 40)} {prose('after', 300)}")
+    (passage,) = check(essay_copying(prose("copied", 40)), [*shelf(30), book]).documents[0].passages
+    assert passage.source_span.of(book.text) == passage.text == prose("copied", 40)
+
+
 def test_the_template_stays_visible_but_does_not_count():
     (report,) = check(ESSAY, BOOKS, template=BOOKS[1]).documents
     assert (report.similarity, [each.attribution for each in report.passages]) == (0, ["template"])

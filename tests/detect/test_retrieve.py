@@ -6,6 +6,7 @@ from store.prose import essay_copying, prose, sentence, shelf
 
 from naql import Document
 from naql.core.workers import workers
+from naql.detect.excerpts import excerpt
 from naql.detect.retrieve import Query, prepare_retrieval, retrieve
 from naql.intake.collect import read_documents
 from naql.store.collection import Loose
@@ -15,19 +16,24 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 BOOKS = shelf(200, sentences=30)
 
 
-def candidates(document, sources, lexical=True, left_out=()):
+def leads(document, sources, lexical=True, left_out=()):
     collections = [Loose(sources)]
     with workers() as pool:
         prepare_retrieval(collections, lexical, pool)
     return retrieve(Query(analyse(document), lexical), collections, [set(left_out)])[0]
 
 
+def candidates(*arguments, **options):
+    return set(leads(*arguments, **options))
+
+
 def test_one_sentence_of_a_long_document_finds_its_place_in_a_long_book():
     copied = sentence("copied", 12)
     book = Document("long", f"{prose('before', 2000)} {copied} {prose('after', 2000)}")
     essay = Document("essay", f"{prose('opening', 100)} {copied} {prose('close', 100)}")
-    found = candidates(essay, [*BOOKS, book])
-    assert "long" in found
+    found = leads(essay, [*BOOKS, book])
+    assert copied in excerpt(book, found["long"]).text
+    assert len(excerpt(book, found["long"]).text) < len(book.text) / 20
     assert len(found) < 40
 
 

@@ -118,7 +118,7 @@ class _Comparison:
             wanted[slice(*text.words_in(passage.span))] = False
         own_work = sources.own_work(text.document)
         partners = sources.candidates(Query(text, self._is_lexical, wanted, SPARING), own_work)
-        return _Plan(partners, taken, [other for other in own_work if other != name])
+        return _Plan(list(partners), taken, [other for other in own_work if other != name])
 
     def _align(self, task: tuple[_Taken, list[_Taken]]) -> list[tuple[str, Passage]]:
         (name, taken), partners = task

@@ -13,6 +13,7 @@ from naql.core.passage import Passage
 from naql.core.report import DocumentReport, Report
 from naql.core.settings import Method, Settings
 from naql.core.workers import Workers
+from naql.detect.engine import find_passages
 from naql.detect.retrieve import Query
 from naql.intake.collect import Names
 from naql.methods import registry
@@ -72,19 +73,24 @@ class Finder:
             self._method()
 
     def search(self, text: Text, left_out: Sequence[str]) -> list[Passage]:
+        if self.settings.method != "naql":  # a published method does its own retrieval
+            return self.among(text, set(self.sources).difference(left_out))
         try:
-            return self.among(text, self._candidates(text, left_out))
+            return self._through_index(text, left_out)
         except SourceRemovedError:
-            return self.among(text, self._candidates(text, left_out))
+            return self._through_index(text, left_out)
 
     def among(self, text: Text, names: Iterable[str]) -> list[Passage]:
-        return self._method()(text, names)
+        return self._method()(text, sorted(names))
 
-    def _candidates(self, text: Text, left_out: Sequence[str]) -> list[str]:
-        """A published method does its own retrieval."""
-        if self.settings.method == "naql":
-            return self.sources.candidates(Query(text, self.settings.lexical), left_out)
-        return sorted(set(self.sources).difference(left_out))
+    def _through_index(self, text: Text, left_out: Sequence[str]) -> list[Passage]:
+        """An excerpt only shows whether its source is worth reading: passages come from whole sources."""
+        leads = self.sources.candidates(Query(text, self.settings.lexical), left_out)
+        excerpts = self.sources.excerpts(leads)
+        tried = (analyse(excerpts[name]) if name in excerpts else self.sources[name] for name in leads)
+        passages = find_passages(text, tried, self.settings)
+        fruitful = {name for passage in passages for name in (passage.source, *passage.also_in)}
+        return passages if fruitful.isdisjoint(excerpts) else self.among(text, fruitful)
 
     def _method(self) -> registry.Find:
         with self._lock:

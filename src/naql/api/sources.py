@@ -10,7 +10,8 @@ from naql.api.inputs import Inputs, library_at, listed, read_all
 from naql.core.document import Document
 from naql.core.errors import InputError
 from naql.core.workers import Workers
-from naql.detect.retrieve import Query, prepare_retrieval, retrieve
+from naql.detect.excerpts import excerpt
+from naql.detect.retrieve import Leads, Query, prepare_retrieval, retrieve
 from naql.intake.collect import Names
 from naql.methods.registry import Keep
 from naql.store.catalogue import transaction
@@ -50,12 +51,23 @@ class Sources(Mapping[str, Text]):
     def own_work(self, document: Document) -> list[str]:
         return self._shown([collection.own_work(document) for collection in self._collections])
 
-    def candidates(self, query: Query, left_out: Sequence[str]) -> list[str]:
+    def candidates(self, query: Query, left_out: Sequence[str]) -> Leads:
         passed_over = [
             {held for name in left_out if (held := self._held_name(place, name))}
             for place in range(len(self._collections))
         ]
-        return self._shown(retrieve(query, self._collections, passed_over))
+        found = retrieve(query, self._collections, passed_over)
+        shown = {
+            self._shown_as.get((place, name), name): offsets
+            for place, leads in enumerate(found)
+            for name, offsets in leads.items()
+        }
+        return dict(sorted(shown.items()))
+
+    def excerpts(self, leads: Leads) -> dict[str, Document]:
+        """Of those sources that are much longer than what their leads point to."""
+        found = {name: excerpt(self._document(name), offsets) for name, offsets in leads.items() if offsets}
+        return {name: part for name, part in found.items() if part}
 
     def keep(self) -> Keep | None:
         """Where a published method may keep its work, if the sources are one library."""

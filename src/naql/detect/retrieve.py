@@ -4,12 +4,14 @@ Each channel names every source with plain evidence, and then as many of the nex
 length pays for.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from naql.core.arrays import Bools, Floats, Ints
+from naql.core.arrays import Bools, Floats
 from naql.core.workers import Workers
 from naql.store.collection import Collection
 from naql.store.holding import key_of
@@ -23,6 +25,7 @@ from naql.text.analysis import Text
 FEW_SOURCES, _FEW_CHARACTERS = 24, 400_000
 
 _SOURCES_A_SENTENCE = 16
+_LEADS_A_SOURCE = 6
 
 # A cosine counts by its margin over the also-rans, who share only the topic. The bounds are for sources in
 # the sentence's language and in another. The upper keeps many copies of a text from hiding each other.
@@ -30,6 +33,9 @@ _FIRST_ALSO_RAN = 6
 _LOWEST_BASELINE = np.array([0.45, 0.34]).reshape(2, 1, 1)
 _HIGHEST_BASELINE = np.array([0.74, 0.52]).reshape(2, 1, 1)
 _WORTH_OF_SENTENCE_AND_WINDOW = np.array([1, 0.85]).reshape(2, 1)
+
+Leads = dict[str, list[int]]
+"""Sources by name, each with where in its text to look first. With no offsets, look everywhere."""
 
 
 class Bar(NamedTuple):
@@ -69,19 +75,24 @@ def prepare_retrieval(collections: Sequence[Collection], lexical: bool, pool: Wo
             collection.prepare(lexical, pool)
 
 
-def retrieve(query: Query, collections: Sequence[Collection], left_out: Sequence[set[str]]) -> list[set[str]]:
-    """The names of the candidates in each collection. Those `left_out` of it take no place in any ranking."""
+def retrieve(query: Query, collections: Sequence[Collection], left_out: Sequence[set[str]]) -> list[Leads]:
+    """The candidates in each collection. Those `left_out` of it take no place in any ranking."""
+    leads: defaultdict[int, list[int]] = defaultdict(list)
     if _are_few(collections):
         named = [collection.names() for collection in collections]
     else:
         by_words, by_meaning = _rank(query, collections, left_out)
-        keys = _chosen(by_words, query.effort.words, query)
+        rankings = [(by_words, query.effort.words)]
         if by_meaning:
-            keys |= _chosen(
-                Ranking(_margins(by_meaning.scores), by_meaning.keys), query.effort.meaning, query
-            )
-        named = [collection.names_of(keys) for collection in collections]
-    return [set(names) - passed_over for names, passed_over in zip(named, left_out, strict=True)]
+            rankings.append((by_meaning._replace(scores=_margins(by_meaning.scores)), query.effort.meaning))
+        for ranking, bar in rankings:
+            for key, offsets in _chosen(ranking, bar, query):
+                leads[key] += offsets
+        named = [collection.names_of(leads) for collection in collections]
+    return [
+        {name: leads[key_of(name)] for name in names if name not in passed_over}
+        for names, passed_over in zip(named, left_out, strict=True)
+    ]
 
 
 def _are_few(collections: Sequence[Collection]) -> bool:
@@ -115,13 +126,14 @@ def _margins(cosines: Floats) -> Floats:
     return (cosines - np.minimum(also_rans, _HIGHEST_BASELINE)) * _WORTH_OF_SENTENCE_AND_WINDOW
 
 
-def _chosen(ranking: Ranking, bar: Bar, query: Query) -> set[int]:
+def _chosen(ranking: Ranking, bar: Bar, query: Query) -> list[tuple[int, list[int]]]:
+    """The best sources' keys, each with the offsets of its best scores."""
     passing = ranking.scores > bar.doubtful
-    scores, keys = ranking.scores[passing], ranking.keys[passing]
-    plain = set(keys[scores >= bar.plain].tolist())
-    doubtful = [key for key in _best_first(scores, keys) if key not in plain]
-    return plain.union(doubtful[: query.effort.doubts + len(query.text) // bar.words_a_doubt])
-
-
-def _best_first(scores: Floats, keys: Ints) -> list[int]:
-    return list(dict.fromkeys(keys[np.lexsort((keys, -scores))].tolist()))
+    scores, keys, offsets = ranking.scores[passing], ranking.keys[passing], ranking.offsets[passing]
+    plain = len(np.unique(keys[scores >= bar.plain]))
+    wanted = plain + query.effort.doubts + len(query.text) // bar.words_a_doubt
+    order = np.lexsort((keys, -scores))
+    leads: defaultdict[int, list[int]] = defaultdict(list)
+    for key, offset in zip(keys[order].tolist(), offsets[order].tolist(), strict=True):
+        leads[key].append(offset)
+    return [(key, found[:_LEADS_A_SOURCE]) for key, found in islice(leads.items(), wanted)]

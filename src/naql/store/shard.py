@@ -13,7 +13,7 @@ from naql.store.vector_index import Sentences, VectorIndex, sentences_of
 from naql.store.word_index import Postings, WordIndex, postings_of
 from naql.text.analysis import TEXT_STAMP, Text, analyse
 
-WORD_STAMP = f"1/{TEXT_STAMP}"
+WORD_STAMP = f"2/{TEXT_STAMP}"
 """Raise its first part with any change to what a shard holds."""
 
 _BATCH_CHARACTERS = 4_000_000

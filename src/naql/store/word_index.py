@@ -28,19 +28,20 @@ class Postings(NamedTuple):
     """One document's part: each entry packs a term, its position and its weight, in that order."""
 
     entries: Bits
-    blocks: int
+    block_offsets: Ints
 
 
 class WordIndex(NamedTuple):
     terms: Bits
     bounds: Ints
     postings: Bits
+    block_offsets: Ints
     document_blocks: Ints
     """Each document's number of blocks. The first and last are empty, so that no chain joins documents."""
 
     @classmethod
     def of(cls, documents: Sequence[Postings]) -> "WordIndex":
-        blocks = np.array([document.blocks for document in documents], np.int64)
+        blocks = np.array([len(document.block_offsets) for document in documents], np.int64)
         shifts = _shifts(blocks)
         entries = np.concatenate(
             [part.entries + shift for part, shift in zip(documents, shifts, strict=True)]
@@ -48,19 +49,17 @@ class WordIndex(NamedTuple):
         entries.sort()
         terms = (entries >> 32).astype(np.uint32)
         firsts = _run_starts(terms)
-        return cls(
-            terms[firsts], np.append(firsts, len(terms)).astype(np.int32), entries.astype(np.uint32), blocks
-        )
+        bounds = np.append(firsts, len(terms)).astype(np.int32)
+        offsets = np.concatenate([document.block_offsets for document in documents])
+        return cls(terms[firsts], bounds, entries.astype(np.uint32), offsets, blocks)
 
     def split(self) -> list[Postings]:
         entries = np.repeat(self.terms.astype(np.uint64) << 32, np.diff(self.bounds)) | self.postings
         order = self.postings.argsort()
         shifts = _shifts(self.document_blocks)
         parts = np.split(entries[order], self.postings[order].searchsorted(shifts[1:]))
-        return [
-            Postings(part - shift, int(blocks))
-            for part, shift, blocks in zip(parts, shifts, self.document_blocks, strict=True)
-        ]
+        offsets = np.split(self.block_offsets, self.document_blocks.cumsum()[:-1])
+        return [Postings(part - shift, at) for part, shift, at in zip(parts, shifts, offsets, strict=True)]
 
     def rank(self, query: WordQuery, numbers: Ints, keys: Ints, ranking: Ranking) -> None:
         """`numbers` gives each document's place in `keys`, or -1 to leave it out."""
@@ -72,13 +71,7 @@ class WordIndex(NamedTuple):
             firsts, lasts = self.bounds[at[held]], self.bounds[at[held] + 1]
             owners = np.repeat(numbers, self.document_blocks)
             scan_words(
-                WordQuery(*(array[held] for array in query)),
-                firsts,
-                lasts,
-                self.postings,
-                owners,
-                keys,
-                ranking,
+                WordQuery(*(array[held] for array in query)), firsts, lasts, self, owners, keys, ranking
             )
 
 
@@ -97,7 +90,7 @@ def postings_of(text: Text) -> Postings:
     steps = np.rint(weights / WEIGHT_STEP).clip(0, (1 << WEIGHT_BITS) - 1).astype(np.uint64)
     entries = terms.astype(np.uint64) << 32 | (places + BLOCK_WORDS).astype(np.uint64) << WEIGHT_BITS | steps
     kept = earlier < max(_REPEATS, len(text) // _WORDS_A_REPEAT)
-    return Postings(entries[kept], len(text) // BLOCK_WORDS + 3)
+    return Postings(entries[kept], np.pad(text.starts[::BLOCK_WORDS].astype(np.int32), 1))
 
 
 def _by_term(text: Text) -> tuple[Ints, Bits, Floats, Ints]:
