@@ -45,7 +45,7 @@ def test_places_far_apart_are_reported_apart():
         *(path.read_text(encoding="utf-8") for path in sorted(SOURCES.iterdir())),
         "क्\u200dष और र्\u200dय, র\u200d্যাব, نمی\u200cخواسته\u200cاند, خوب\u200cصورت\u200fہے",
         HONEST + "Cells of 5 μm made TNFα, Aβ and ρgh, so α = ν and 𝑥 = 𝑎𝑏.",
-        HONEST + "The Russian word is колодец, а рек сор.",
+        HONEST + "The Russian word is колодец, а рек сор, and němьci is older.",
         HONEST + "A Wasser\xadleitungs\xadbau\xadmeister, a family 👨\u200d👩\u200d👧 and ﬁne ǆ.",
         "น้ำ\u200bฝน\u200bตก",
     ],

@@ -63,6 +63,9 @@ def _look_alikes(word: str, is_written_in: set[str], language: str) -> str | Non
         return "Latin letters" if is_masked else None
     if not twins:
         return None
+    # Linguists write Slavic forms with this letter among Latin ones.
+    if set(twins) == {"ь"} and not spells_word:
+        return None
     script = script_of(twins[0])
     if script == "Greek":
         is_masked = spells_word or (latin and "ο" in twins)
