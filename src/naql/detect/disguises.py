@@ -57,14 +57,14 @@ def _look_alikes(word: str, is_written_in: set[str], language: str) -> str | Non
     if _STYLED_LETTER.search(word):
         return "mathematical or full-width letters" if spells_word else None
     others = [letter for letter in letters if letter not in twins and letter not in latin]
+    # Linguists write Slavic forms with these two letters among Latin ones.
+    if others and set(others) <= {"ь", "ъ"} and not spells_word:
+        return None
     if others:
         script = script_of(others[0])
         is_masked = latin and _LATIN_TWINS.issuperset(latin) and script == "Cyrillic" and len(letters) > 3
         return "Latin letters" if is_masked else None
     if not twins:
-        return None
-    # Linguists write Slavic forms with this letter among Latin ones.
-    if set(twins) == {"ь"} and not spells_word:
         return None
     script = script_of(twins[0])
     if script == "Greek":
