@@ -56,7 +56,8 @@ def test_the_tfidf_method_pools_shares_under_two_percent():
 
 
 @pytest.mark.parametrize(
-    ("share", "shown"), [(0, "0%"), (0.001, "<1%"), (0.125, "13%"), (0.999, "99%"), (1, "100%")]
+    ("share", "shown"),
+    [(0, "0%"), (0.0004, "<0.1%"), (0.004, "0.4%"), (0.125, "13%"), (0.999, "99%"), (1, "100%")],
 )
 def test_none_and_all_are_shown_only_when_exact(share, shown):
     assert percent(share) == shown

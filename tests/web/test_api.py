@@ -174,6 +174,17 @@ def test_deleting_a_check_erases_its_text(client, tmp_path):
     assert client.get(f"/api/checks/{job}/report").status_code == 404
 
 
+def test_a_check_deleted_while_it_runs_leaves_nothing_and_blocks_nothing(client, tmp_path, pause):
+    reached, resume = pause
+    job = check(client, wait=0, documents={"essay.txt": ESSAY}, sources={"book": SOURCE})
+    reached.wait(200)
+    client.delete(f"/api/jobs/{job}")
+    resume.set()
+    later = check(client, documents={"honest.txt": HONEST}, sources={"book": SOURCE})
+    assert [(each["id"], each["state"]) for each in client.get("/api/jobs").json()] == [(later, "done")]
+    assert b"Perpetua" not in stored_bytes(tmp_path)
+
+
 def test_the_library_can_be_added_to_searched_and_read(client):
     assert add(client, book=SOURCE, cycling=HONEST, blank="")["summary"] == "2 added, 1 not read in full"
     shelf = client.get("/api/library?search=schooner").json()

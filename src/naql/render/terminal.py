@@ -64,10 +64,10 @@ class _Screen:
             yield "  No matching passages."
         sources = document.sources
         for source in sources[:named]:
-            yield from self.lines(source.name, f"  {percent(source.share):>4}  ")
+            yield from self.lines(source.name, f"  {percent(source.share):>5}  ")
         if pooled := sources[named:]:
             share = percent(sum(source.share for source in pooled))
-            yield f"  {share:>4}  other ({counted(len(pooled), 'source')})"
+            yield f"  {share:>5}  other ({counted(len(pooled), 'source')})"
         for number, passage in enumerate(document.passages, 1):
             yield ""
             yield from self.passage(number, passage)

@@ -18,9 +18,9 @@ CAUTION = "Similarity is the share of words that match a source. A person must j
 
 
 def percent(share: float) -> str:
-    """A whole percentage that says 0% and 100% only when they are exact."""
+    """It says 0% and 100% only when they are exact, and has tenths below 1%."""
     if 0 < share < 0.01:
-        return "<1%"
+        return f"{int(share * 1000 + 0.5) / 10}%" if share >= 0.001 else "<0.1%"
     if 0.99 < share < 1 - 1e-9:
         return "99%"
     return f"{int(share * 100 + 0.5)}%"

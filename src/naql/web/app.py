@@ -1,8 +1,5 @@
 """The app, put together."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
 from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
@@ -15,7 +12,7 @@ from naql.api.library import Library
 from naql.core.errors import NaqlError
 from naql.core.version import __version__
 from naql.store.errors import LibraryBusyError
-from naql.web import checks, job_routes, library, login
+from naql.web import checks, corpus, job_routes, library, login
 from naql.web.config import Config
 from naql.web.guard import Guard
 from naql.web.jobs import Jobs
@@ -57,9 +54,7 @@ def _routes(site: Site) -> APIRouter:
     # The guard checks the secret. This only tells the API's readers how to send it.
     bearer = [Depends(HTTPBearer(auto_error=False))] if site.config.secret else []
     routes = APIRouter(dependencies=bearer)
-    parts = [checks, library]
-    if find_spec("naql.web.corpus"):
-        parts.append(import_module("naql.web.corpus"))
+    parts = (checks, library, corpus)
     for part in parts:
         part.register(site)
     for part in (*parts, job_routes):

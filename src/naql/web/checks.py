@@ -45,7 +45,7 @@ async def start_check(
     if form.library is None:
         form.library = not (sources or form.collude)
     if not documents:
-        raise InputError("there is nothing to check: add a file or paste some text")
+        raise InputError("there is nothing to check: the form holds no documents and no text")
     if not (sources or form.collude or (form.library and len(site.library))):
         raise InputError("there is nothing to compare with: add sources here or to the library")
     options = form.model_dump(include=set(CheckOptions.model_fields))

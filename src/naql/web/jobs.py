@@ -90,7 +90,7 @@ class Jobs:
     def start(self) -> None:
         """Take up the jobs of earlier runs, and begin work."""
         self._root.mkdir(mode=0o700, exist_ok=True)
-        for folder in self._root.glob("job-*"):
+        for folder in self._root.glob("job-" + "[0-9a-f]" * 16):
             self._recover(folder)
         for job in reversed(self.newest_first()):
             if job.state == "queued":

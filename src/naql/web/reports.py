@@ -35,6 +35,8 @@ class Reports:
         self._library = library
         self._lock = RLock()
         self._running: dict[Path, set[str]] = {}
+        # A reader stays with one report, which each page and dismissal would otherwise parse again.
+        self._latest: dict[Path, Report] = {}
 
     @contextmanager
     def making(self, folder: Path, uses_library: bool) -> Iterator[Callable[[Report], None]]:
@@ -44,7 +46,7 @@ class Reports:
             with self._lock:
                 held = dict(self._library_sources(report, self._running[folder])) if uses_library else {}
                 _write_notes(folder, Notes(library=self._library.path, from_library=held))
-                replace_file(folder / "report.json", _REPORT.dump_json(report))
+                self._write(folder, report)
                 self.purge(folder)
 
         with self._lock:
@@ -59,7 +61,7 @@ class Reports:
         with self._lock:
             # A source may have been removed by a command, behind the app's back.
             self.purge(folder)
-            return _read_report(folder), _read_notes(folder)
+            return self._read(folder), _read_notes(folder)
 
     def dismiss(self, folder: Path, document: int, passages: Iterable[int]) -> None:
         with self._lock:
@@ -87,13 +89,22 @@ class Reports:
             ]
             if gone:
                 numbered = enumerate(gone, notes.removed + 1)
-                report = _without(_read_report(folder), {name: f"Removed source {n}" for n, name in numbered})
-                replace_file(folder / "report.json", _REPORT.dump_json(report))
+                report = _without(self._read(folder), {name: f"Removed source {n}" for n, name in numbered})
+                self._write(folder, report)
                 notes.from_library = {
                     name: held for name, held in notes.from_library.items() if name not in gone
                 }
                 notes.removed += len(gone)
                 _write_notes(folder, notes)
+
+    def _read(self, folder: Path) -> Report:
+        if folder not in self._latest:
+            self._latest = {folder: _REPORT.validate_json((folder / "report.json").read_bytes())}
+        return self._latest[folder]
+
+    def _write(self, folder: Path, report: Report) -> None:
+        replace_file(folder / "report.json", _REPORT.dump_json(report))
+        self._latest = {folder: report}
 
     def _tell_running(self, name: str) -> None:
         with self._lock:
@@ -173,10 +184,6 @@ def _without(report: Report, aliases: dict[str, str]) -> Report:
     )
     unread = renamed(report.unread_sources)
     return replace(report, documents=documents, unread_sources=unread, warnings=reworded(report.warnings))
-
-
-def _read_report(folder: Path) -> Report:
-    return _REPORT.validate_json((folder / "report.json").read_bytes())
 
 
 def _read_notes(folder: Path) -> Notes:

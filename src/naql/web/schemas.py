@@ -21,7 +21,9 @@ class CheckOptions(_Exact):
         None,
         description="Compare with the library. By default, only if nothing else is given to compare with.",
     )
-    collude: bool = Field(False, description="Compare the documents with each other. Text from the sources is set aside.")
+    collude: bool = Field(
+        False, description="Compare the documents with each other. Text from the sources is set aside."
+    )
     lexical: bool = Field(False, description="Compare words only: no model, and no translations.")
     min_words: int = Field(DEFAULT_MIN_WORDS, ge=1, description="The shortest passage reported.")
     method: Method = "naql"

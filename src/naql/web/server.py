@@ -40,7 +40,7 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(
             f"cannot listen on {host}, port {port}: {cause}. Choose another --port or --host"
         ) from error
-    # asyncio sets this only on sockets that it made. Without it, each small answer waits 40 ms.
+    # asyncio skips this for sockets from create_server, and small answers would wait on delayed ACKs.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 

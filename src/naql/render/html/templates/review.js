@@ -9,7 +9,7 @@ let saving = Promise.resolve();
 
 /** As wording.percent does. */
 function percent(share) {
-  if (share > 0 && share < 0.01) return "<1%";
+  if (share > 0 && share < 0.01) return share < 0.001 ? "<0.1%" : `${(Math.round(share * 1000) / 10).toFixed(1)}%`;
   return share > 0.99 && share < 1 - 1e-9 ? "99%" : `${Math.round(share * 100)}%`;
 }
 

@@ -26,7 +26,7 @@ function bringSource(index, y) {
   if (!mark?.checkVisibility()) return bring(pane, card, topOf(pane) + 4);
   // The card's heading stays in view, unless that would push the match itself out.
   const depth = topOf(mark) - topOf(card);
-  if (depth > pane.clientHeight * 0.6) return bring(pane, mark, topOf(pane) + 40);
+  if (depth > pane.clientHeight * 0.6) return bring(pane, mark, topOf(pane) + (narrow.matches ? 10 : 90));
   const lowest = narrow.matches ? 0 : topOf(pane) + pane.clientHeight - card.offsetHeight - 12;
   bring(pane, card, Math.max(topOf(pane) + 4, Math.min(y - depth, lowest)));
 }
@@ -58,7 +58,7 @@ function reveal(pane, range) {
   const view = pane.getBoundingClientRect();
   const bottom = narrow.matches && pane === ownText ? topOf($(".source-pane")) : view.bottom;
   const top = Math.max(view.top, 0);
-  if (topOf(range) < top + 40 || topOf(range) > bottom - 50) bring(pane, range, (top + bottom) / 2);
+  if (topOf(range) < top + (narrow.matches ? 40 : 80) || topOf(range) > bottom - 50) bring(pane, range, (top + bottom) / 2);
 }
 
 function stepWord(by) {
