@@ -59,9 +59,11 @@ def test_apertium_can_translate_for_it():
     assert (passage.text, passage.source_text) == (ENGLISH[2], SPANISH[2])
 
 
-def test_the_gloss_is_enough_for_a_close_translation():
-    (passage,) = find("translate", f"{OWN} {ENGLISH[2]}", {"libro": " ".join(SPANISH)})
-    assert (passage.text, passage.source_text) == (ENGLISH[2], SPANISH[2])
+def test_the_gloss_is_enough_for_a_literal_translation():
+    spanish = "Cada familia necesita agua suficiente para tres días durante todo el verano."
+    english = "Each family needs enough water for three days during all the summer."
+    (passage,) = find("translate", f"{OWN} {english}", {"libro": f"{SPANISH[1]} {spanish}"})
+    assert (passage.text, passage.source_text) == (english, spanish)
 
 
 @pytest.mark.parametrize(("options", "found"), [({}, 1), ({"n": 2}, 0), ({"measure": "lcs"}, 0)])
@@ -80,3 +82,7 @@ def test_lcs_passes_over_inserted_words(options, found):
 def test_the_score_must_be_above_the_threshold(shared, found):
     essay = f"{words(0, shared)} " + "and " * 20
     assert len(find("translate", essay, {"book": words(0, 20)}, measure="lcs", threshold=0.5)) == found
+
+
+def test_one_word_repeated_is_one_passage():
+    assert len(find("translate", "water " * 50_000, {"book": "water " * 50_000}, measure="lcs")) == 1

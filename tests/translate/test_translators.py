@@ -130,6 +130,12 @@ def test_a_gloss_swaps_words_and_says_that_it_is_no_translation(language, senten
     assert "not a translation" in gloss.name
 
 
+def test_a_gloss_does_not_take_foreign_words_for_english():
+    assert make_translator("gloss").translate_sentences(["agua para Madrid"], "es", "en") == [
+        "water for madrid"
+    ]
+
+
 @pytest.mark.parametrize(
     ("spec", "message"),
     [

@@ -23,7 +23,8 @@ from naql.methods.postings import (
     stack,
 )
 from naql.methods.sentence_matches import ROUNDING, in_characters, runs_of_matches, sentence_of_words
-from naql.text.analysis import TEXT_STAMP, Text
+from naql.text.analysis import Text
+from naql.text.folding import TEXT_STAMP
 
 
 class Corpus(NamedTuple):

@@ -23,7 +23,6 @@ class Sentences(NamedTuple):
     sizes: Floats
     postings: Postings
     words: list[Ints]
-    """Each row's words, where LCS needs them."""
 
 
 class TranslateAndCompare:
@@ -38,8 +37,9 @@ class TranslateAndCompare:
     def _index(self, sources: Iterable[Text]) -> Sentences:
         parts, words = [], []
         for source in sources:
-            parts.append(source.derived(self._sets))
-            words += _sentence_words(source) if self._is_lcs else []
+            sentences = _sentence_words(source)
+            parts.append(_without_repeats(source.derived(self._sets), sentences))
+            words += sentences
         sets, first_rows = stack(parts)
         return Sentences(first_rows, sets.lengths(), invert(sets), words)
 
@@ -77,10 +77,18 @@ class TranslateAndCompare:
         is_long = np.diff(text.sentence_bounds) >= self._options.sentence_words
         kept: Bools = (rows == sentence_of[n - 1 :]) & is_long[rows]
         counts = count_terms(len(is_long), rows[kept], grams[kept])
-        return _with_repeats(counts) if self._is_lcs else counts.binary()
+        return _each_occurrence(counts) if self._is_lcs else counts.binary()
 
 
-def _with_repeats(counts: Bags) -> Bags:
+def _without_repeats(sets: Bags, sentences: list[Ints]) -> Bags:
+    """A sentence that a source says again could only tie with its first saying."""
+    firsts: dict[bytes, int] = {}
+    is_first = [firsts.setdefault(words.tobytes(), row) == row for row, words in enumerate(sentences)]
+    kept = np.array(is_first, bool)[sets.rows]
+    return Bags(sets.size, sets.rows[kept], sets.terms[kept], sets.weights[kept])
+
+
+def _each_occurrence(counts: Bags) -> Bags:
     times = counts.weights.astype(np.int64)
     occurrence = np.arange(times.sum()) - np.repeat(np.cumsum(times) - times, times)
     terms = np.repeat(counts.terms, times) + occurrence

@@ -15,6 +15,7 @@ from naql.text.folding import fold
 from naql.text.frequency import frequencies
 
 VOCABULARY_SIZE = 20_000
+FOREIGN_RATIO = 50
 BLOCK = 512
 WORD = regex.compile(r"(\p{L}[\p{L}\p{M}\u200c\u200d]*)")
 
@@ -32,13 +33,15 @@ class Neighbour(NamedTuple):
     cosine: float
 
 
-@lru_cache(maxsize=4)
-def vocabulary(language: str) -> Vocabulary:
-    known = frequencies(language)
+@lru_cache(maxsize=8)
+def vocabulary(language: str, source: str) -> Vocabulary:
+    """English lists hold "de" and "und" too, so words that really belong to `source` are left out."""
+    known, foreign = frequencies(language), frequencies(source)
     if not known:
         raise InputError(f"naql has no word list for the language '{language}'")
     listed = top_n_list(language, VOCABULARY_SIZE, "small")
     words = [word for word in listed if WORD.fullmatch(word)]
+    words = [word for word in words if foreign.get(fold(word), 0) < FOREIGN_RATIO * known[fold(word)]]
     log_probabilities = np.log([known[fold(word)] for word in words], dtype=np.float32)
     return Vocabulary(words, load_model().word_vectors(words, language), log_probabilities)
 
@@ -52,7 +55,7 @@ def nearest_words(
     """
     if not words:
         return []
-    candidates = vocabulary(target)
+    candidates = vocabulary(target, source)
     vectors = load_model().word_vectors(words, source)
     prior = frequency_weight * candidates.log_probabilities
     nearest = []

@@ -71,7 +71,7 @@ def _features(pairs: Sequence[Pair]) -> tuple[Floats, Any]:
 
 
 def _read_pairs(pairs: Sequence[Pair]) -> Iterator[tuple[list[Text], list[Reading]]]:
-    languages = [language_of([pair[side] for pair in pairs]) for side in (0, 1)]
+    languages = [language_of([pair[:2][side] for pair in pairs]) for side in (0, 1)]
     for start in track(range(0, len(pairs), _PAIRS_AT_ONCE), "Reading pairs"):
         texts = [
             _text(sentence, language)
@@ -87,7 +87,7 @@ def _text(sentence: str, language: str) -> Text:
     return text if len(text) else analyse(Document("", "0"), language)
 
 
-def _side_measures(text: Text, best: Floats) -> list[float]:
+def _side_measures(text: Text, best: Floats) -> list[Any]:
     """`best` holds each word's cosine to its nearest word on the other side."""
     content = best[~text.is_stop]
     edges = np.flatnonzero(np.diff(content < _COUNTERPART, prepend=False, append=False))
