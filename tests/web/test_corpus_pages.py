@@ -95,9 +95,11 @@ def test_a_volunteers_link_reaches_its_task_and_nothing_else(tmp_path, inputs):
     mine, other, independent = client.get(url).json()
     del client.headers["Authorization"]
     page = client.get(mine["link"]).text
-    assert mine["task"]["source"] in page
-    assert not any(part in page for part in (other["task"]["source"], other["link"], job_id, 'href="/corpus'))
-    assert independent["task"]["source"][:30] not in client.get(independent["link"]).text
+    assert mine["task"]["prompt"]["source"] in page
+    assert not any(
+        part in page for part in (other["task"]["prompt"]["source"], other["link"], job_id, 'href="/corpus')
+    )
+    assert independent["task"]["prompt"]["source"][:30] not in client.get(independent["link"]).text
     assert {client.get(path).status_code for path in (url, "/corpus", f"{url}/accepted", "/api/jobs")} == {
         401
     }

@@ -3,29 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable
 from random import Random
-from typing import NamedTuple
 
 from naql.core.document import Document
 from naql.intake.collect import Input
 from naql.lab.corpus.build import read_prose
 from naql.lab.corpus.rewrites import cut_fragments, translate_all
 from naql.lab.corpus.settings import CorpusSettings
+from naql.lab.corpus.written import Prompt
 from naql.text.analysis import Text, analyse
 from naql.translate import Translator, make_translator
 
 KEY_WORDS = 6
-
-
-class Prompt(NamedTuple):
-    source: str
-    source_language: str
-    words: int
-    domain: str
-    topic: list[str]
-    rendering: str
-    """The source in the language that volunteers write in."""
-    translator: str
-    """What made the rendering; empty where the source needed none."""
 
 
 def make_prompts(

@@ -14,6 +14,22 @@ PARAPHRASE, INDEPENDENT = WRITTEN_LEVELS = ("paraphrase", "independent")
 
 
 @dataclass(frozen=True)
+class Prompt:
+    """A fragment to write about."""
+
+    source: str
+    source_language: str
+    words: int
+    domain: str
+    topic: list[str]
+    """Key words. They are all that the writer of an independent text sees of the source."""
+    rendering: str
+    """The source in the language that volunteers write in, against which overlap is measured."""
+    translator: str
+    """What made the rendering; empty where the source needed none."""
+
+
+@dataclass(frozen=True)
 class Written:
     level: str
     source: str

@@ -11,6 +11,7 @@ from typing import Literal
 from fastapi import HTTPException
 from pydantic import BaseModel, Field
 
+from naql.lab.corpus.written import Prompt
 from naql.web.corpus.results import FILES
 from naql.web.storage import replace_file
 
@@ -27,15 +28,7 @@ class Assignment(BaseModel):
     language: str
     """What the volunteer is to write in."""
     instructions: str
-    source: str
-    source_language: str
-    words: int
-    domain: str
-    topic: list[str]
-    """Key words. They are all that the writer of an independent text sees of the source."""
-    rendering: str
-    """The source in `language`, against which overlap is measured."""
-    translator: str
+    prompt: Prompt
     state: State = "open"
     text: str = ""
     revision: int = 0

@@ -73,7 +73,7 @@ def make_tasks(task: Task, folder: Path) -> Outcome:
             level=level,
             language=form.language,
             instructions=form.instructions,
-            **prompt._asdict(),
+            prompt=prompt,
         )
         assignment.save(assignment.path(folder))
     return Outcome(
@@ -83,7 +83,11 @@ def make_tasks(task: Task, folder: Path) -> Outcome:
 
 def accepted(site: Site, job_id: str) -> list[Written]:
     tasks = assignments_in(finished(site, job_id, KIND))
-    return [Written(one.level, one.source, one.text, one.domain) for one in tasks if one.state == "accepted"]
+    return [
+        Written(one.level, one.prompt.source, one.text, one.prompt.domain)
+        for one in tasks
+        if one.state == "accepted"
+    ]
 
 
 @api.get("/{job_id}")

@@ -26,7 +26,9 @@ def review(assignment: Assignment) -> Review:
     from naql.lab.corpus.analysis import MEASURES, overlap_of
 
     text = analyse(Document("", assignment.text))
-    sources = [analyse(Document("", source)) for source in (assignment.rendering, assignment.source)]
+    sources = [
+        analyse(Document("", source)) for source in (assignment.prompt.rendering, assignment.prompt.source)
+    ]
     source = max(sources, key=lambda one: overlap_of(one.forms, text.forms))
     overlap = dict(zip(MEASURES, overlap_of(source.forms, text.forms), strict=True))
     return Review(overlap=overlap, words=len(text), language=text.language, pieces=_pieces(text, source))
