@@ -59,7 +59,9 @@ def gather(model, pair, index):
     blocks = []
     # The word channel explains most reuse within a language, so LaBSE needs only a sample of it.
     if len(pair.languages) > 1 or not pair.cases or index % 8 == 0:
-        for proposal in sorted(propose(model, text, source), key=lambda one: -one.score)[:PROPOSALS_READ]:
+        for proposal in sorted(propose(model, text, source, DEFAULT_MIN_WORDS), key=lambda one: -one.score)[
+            :PROPOSALS_READ
+        ]:
             spans = widen(proposal.comparison, (proposal.sentences, proposal.source_sentences), 1, 1)
             blocks.append((proposal.comparison, read_block(model, proposal.comparison, *spans)))
     return Evidence(pair, by_words, blocks)
@@ -82,7 +84,7 @@ def sentence_rows(pair, block):
             if features[SAME_WORDS] < 0.6:
                 yield features, False, 1.0
         elif is_best[0] or (is_best[1] and features[JOINING] > 0.02):
-            yield features, True, WEIGHT_OF_A_SHORT_CASE if pair.is_shortened else 1.0
+            yield features, True, WEIGHT_OF_A_SHORT_CASE if pair.is_cut else 1.0
         elif not is_best[1]:
             yield features, False, 0.3
 
@@ -101,27 +103,28 @@ def passage_rows(pair, candidates):
         true = [case for case in touched if case[1].overlap(source_words)]
         shared = sum(own.overlap(words) + other.overlap(source_words) for own, other in true)
         precision = shared / (words.length + source_words.length)
-        is_of_summary = any(other.length > 3 * own.length and not pair.is_shortened for own, other in true)
+        is_of_summary = any(other.length > 3 * own.length and not pair.is_cut for own, other in true)
         if is_of_summary and not candidate.feature("is summary"):
             continue
         if precision > 0.6 and 2 * sum(own.overlap(words) for own, _ in true) > words.length:
-            is_short = pair.is_shortened or 3 * words.length < true[0][0].length
+            is_short = pair.is_cut or 3 * words.length < true[0][0].length
             yield candidate.features, True, WEIGHT_OF_A_SHORT_CASE if is_short else 1.0
         elif (precision < 0.2 or candidate.feature("is summary")) and not is_unlabelled_copy(
-            candidate, touched
+            pair, candidate, touched
         ):
             yield candidate.features, False, WEIGHT_OF_A_FALSE_PASSAGE
 
 
-def is_unlabelled_copy(candidate, touched):
+def is_unlabelled_copy(pair, candidate, touched):
     """Texts repeat themselves, and PAN's documents hold reuse that the truth of a pair does not list."""
     if candidate.feature("is summary"):
         return False
-    is_close = (
-        candidate.feature("share in runs of four") > 0.7
-        or candidate.feature("mean share of same words") > 0.7
+    is_close = max(map(candidate.feature, ("share in runs of four", "mean share of same words"))) > 0.7
+    return (
+        bool(touched)
+        or (pair.corpus == "pan13-train" and bool(pair.cases))
+        or (is_close and candidate.words.length >= 18)
     )
-    return bool(touched) or (is_close and candidate.words.length >= 18)
 
 
 def fit(rows):

@@ -29,7 +29,8 @@ class LabelledPair:
     source: Text
     cases: list[tuple[Span, Span]]
     """In words."""
-    is_shortened: bool = False
+    is_cut: bool = False
+    """Whether the cases were cut down in the document only, so that their sources are too wide."""
 
     @property
     def languages(self):
@@ -61,7 +62,8 @@ def fitting_pairs(data):
     unpunctuated = [
         unpunctuate(pair) for pair in pairs if pair.corpus != "pan13-train" and random.random() < 0.2
     ]
-    return [*pairs, *shortened, *unpunctuated, *honest_pairs(data)]
+    interrupted = [interrupt(pair, random) for pair in reused if random.random() < 0.3]
+    return [*pairs, *shortened, *unpunctuated, *filter(None, interrupted), *honest_pairs(data)]
 
 
 def shorten(pair, random):
@@ -81,7 +83,22 @@ def shorten(pair, random):
         position = whole.end
     short = analyse(Document(text.document.name, "".join(parts) + text.document.text[position:]))
     cases = [(short.words_in(span), source_words) for span, source_words in kept]
-    return replace(pair, text=short, cases=cases, is_shortened=True)
+    return replace(pair, text=short, cases=cases, is_cut=True)
+
+
+def interrupt(pair, random):
+    """Move a few of the writer's own sentences into the middle of a case, which makes it two."""
+    text, (words, source_words) = pair.text, min(pair.cases)
+    first, last = text.sentence_at(words.start), text.sentence_at(words.end - 1)
+    if len(pair.cases) > 1 or first == last or first < 4:
+        return None
+    raw, whole = text.document.text, text.characters_of(words)
+    moved, middle = text.sentence_spans[[random.randint(1, 3), random.randint(first + 1, last)], 0].tolist()
+    changed = analyse(Document(text.document.name, raw[moved:middle] + raw[:moved] + raw[middle:]))
+    halves = Span(whole.start - moved, middle - moved), Span(middle, whole.end)
+    return replace(
+        pair, text=changed, cases=[(changed.words_in(half), source_words) for half in halves], is_cut=True
+    )
 
 
 def unpunctuate(pair):

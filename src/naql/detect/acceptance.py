@@ -4,6 +4,7 @@ import numpy as np
 
 from naql.core.arrays import Floats
 from naql.core.passage import Strength
+from naql.core.settings import DEFAULT_MIN_WORDS
 from naql.detect.candidate import Candidate
 from naql.detect.network import Network
 from naql.text.analysis import Text
@@ -13,7 +14,8 @@ _STRONG, _MODERATE = 3.5, 1.5
 _EVERYDAY_SURPRISAL = 8.0
 _LEAST_DISTINCTION = 12.0
 _USUAL_SENTENCE = 12
-_UNMISTAKABLE_COPY = 40
+_LONGER_THAN_ANY_NAME = 20
+_LONGER_THAN_ANY_PHRASE = 40
 
 
 def judge(network: Network, text: Text, candidates: list[Candidate], min_words: int) -> Floats:
@@ -48,12 +50,17 @@ def is_stock_phrase(text: Text, candidate: Candidate, min_words: int) -> bool:
     if candidate.partners is not None:
         surprisal = surprisal[candidate.partners >= 0]
     distinction = np.maximum(surprisal - _EVERYDAY_SURPRISAL, 0).sum() + 0.5 * len(surprisal)
-    return distinction < (_LEAST_DISTINCTION + 0.5 * _USUAL_SENTENCE) * min(min_words / 10, 1)
+    return distinction < (_LEAST_DISTINCTION + 0.5 * _USUAL_SENTENCE) * min(min_words / DEFAULT_MIN_WORDS, 1)
 
 
 def _needs_no_model(text: Text, candidate: Candidate, min_words: int) -> bool:
     """An exact copy is reuse if it is long, or whole sentences, or as short as the user asked to see."""
-    if candidate.words.length >= _UNMISTAKABLE_COPY:
+    if candidate.words.length >= _LONGER_THAN_ANY_PHRASE:
         return True
-    is_whole = candidate.feature("ends at sentence ends") == 1
-    return (is_whole or min_words < 10) and not is_stock_phrase(text, candidate, min_words)
+    sides = (
+        (text.sentence_bounds, candidate.words),
+        (candidate.source.sentence_bounds, candidate.source_words),
+    )
+    is_whole = any(tuple(bounds[bounds.searchsorted(words)]) == words for bounds, words in sides)
+    is_enough = is_whole or candidate.words.length >= _LONGER_THAN_ANY_NAME or min_words < DEFAULT_MIN_WORDS
+    return is_enough and not is_stock_phrase(text, candidate, min_words)

@@ -52,6 +52,10 @@ class Candidate:
         )
         return cls(source, words, source_words, features, sentence_pairs=pairs)
 
+    @property
+    def is_close_copy(self) -> bool:
+        return self.feature("share in runs of four") > 0.9
+
     def feature(self, name: str) -> float:
         return float(self.features[FEATURES.index(name)])
 

@@ -25,7 +25,8 @@ _FRUITLESS_READS = 30
 _FRUITLESS_READS_OF_A_SENTENCE = 0.4
 _NEARLY_AS_GOOD = 0.85
 _MOST_RIVALS_READ = 3
-_SHARE_THAT_EXPLAINS = 0.75
+_SHARE_THAT_EXPLAINS = 0.6
+_LONGEST_COPY_IN_A_SUMMARY = 45
 
 
 class Accepted(NamedTuple):
@@ -61,7 +62,7 @@ class Search:
                 self.accept([Candidate.by_words(source, region) for region in regions])
             )
             if self.model:
-                proposals += propose(self.model, self.text, source)
+                proposals += propose(self.model, self.text, source, self.min_words)
         if self.model:
             accepted += self._read(self.model, proposals, accepted)
         accepted.sort(key=self._rank)
@@ -74,9 +75,11 @@ class Search:
     def _read(self, model: Model, proposals: list[Proposal], by_words: list[Accepted]) -> list[Accepted]:
         """Best first. Reading that finds nothing draws on a budget, so cost follows the amount of reuse."""
         count = len(self.text.sentence_spans)
-        by_words_explained = np.zeros(count, bool)
-        for found in by_words:
-            by_words_explained[slice(*self._sentences(found.candidate.words))] = True
+        by_words_explained, is_copied = np.zeros(count, bool), np.zeros(count, bool)
+        for candidate, _ in by_words:
+            sentences = slice(*self._sentences(candidate.words))
+            by_words_explained[sentences] = True
+            is_copied[sentences] |= candidate.is_close_copy
         best_score, rivals = np.zeros(count), np.zeros(count, int)
         budget = _FRUITLESS_READS + _FRUITLESS_READS_OF_A_SENTENCE * count
         proposals = [proposal for proposal in proposals if proposal.promises_more(by_words_explained)]
@@ -87,7 +90,7 @@ class Search:
             is_explained = (proposal.score < _NEARLY_AS_GOOD * best_score) | (rivals >= _MOST_RIVALS_READ)
             if budget <= 0 or not proposal.promises_more(by_words_explained | is_explained):
                 continue
-            candidates, sentences_read = read_proposal(model, self.pair_judge, proposal)
+            candidates, sentences_read = read_proposal(model, self.pair_judge, proposal, is_copied)
             found_here = self.accept([one for one in candidates if one.words.length >= self.min_words])
             budget -= 0 if found_here else sentences_read
             for found in found_here:
@@ -141,24 +144,16 @@ def _whole_copy(source: Text) -> Accepted:
 
 
 def _best_readings(accepted: list[Accepted]) -> list[Accepted]:
-    """Among one source's candidates, a summary gives way to copies that explain it, and otherwise replaces them."""
-    copies = [found for found in accepted if not found.candidate.feature("is summary")]
-    summaries = []
-    for found in accepted:
-        words = found.candidate.words
-        if found.candidate.feature("is summary"):
-            inside = [
-                copy
-                for copy in copies
-                if 2 * words.overlap(copy.candidate.words) > copy.candidate.words.length
-            ]
-            copied = {
-                word
-                for copy in copies
-                if words.overlap(copy.candidate.words)
-                for word in range(*copy.candidate.words)
-            }
-            if len(copied.intersection(range(*words))) < _SHARE_THAT_EXPLAINS * words.length:
-                summaries.append(found)
-                copies = [copy for copy in copies if copy not in inside]
-    return copies + summaries
+    """Among one source's candidates, a summary replaces the scraps inside it, and gives way to real copies."""
+    kept = [found for found in accepted if not found.candidate.feature("is summary")]
+    for summary in (found for found in accepted if found.candidate.feature("is summary")):
+        words = summary.candidate.words
+        inside = [one for one in kept if 2 * words.overlap(one.candidate.words) > one.candidate.words.length]
+        copied = {one.candidate.words for one in inside if one.candidate.is_close_copy}
+        lengths = [span.length for span in copied]
+        if (
+            max(lengths, default=0) < _LONGEST_COPY_IN_A_SUMMARY
+            and sum(lengths) < _SHARE_THAT_EXPLAINS * words.length
+        ):
+            kept = [*(one for one in kept if one not in inside), summary]
+    return kept

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from naql.core.arrays import Floats, Ints
+from naql.core.arrays import Bools, Floats, Ints
 from naql.core.document import Span
 from naql.detect.candidate import Candidate
 from naql.detect.network import Network
@@ -14,9 +14,9 @@ from naql.semantic.model import Model
 from naql.text.analysis import Text
 
 _PROMISING = -2.0
-_ALIGNED = -0.5
+_CARRYING_ON, _ALIGNED, _SPLIT_OR_JOINED, _REPEATED = -1.5, -0.5, 0.0, 2.5
 _SUREST = 8.0
-_WIDEST_GAP, _WIDEST_SOURCE_GAP = 45, 90
+_WIDEST_GAP, _WIDEST_SOURCE_GAP = 45, 130
 _SHORTEST_INSERTION = 12
 _CONFIDENT_SCORE = 0.2
 _AVERAGED = [
@@ -48,8 +48,13 @@ def read_block(model: Model, comparison: Comparison, sentences: Span, source_sen
     return Block(sentences, source_sentences, *pair_features(comparison, rows, columns, first))
 
 
-def read_proposal(model: Model, judge: Network, proposal: Proposal) -> tuple[list[Candidate], int]:
-    """The candidates in and around a proposal, and how many sentences were read."""
+def read_proposal(
+    model: Model, judge: Network, proposal: Proposal, is_copied: Bools
+) -> tuple[list[Candidate], int]:
+    """The candidates in and around a proposal, and how many sentences were read.
+
+    A sentence that `is_copied` word for word lends no weight to its neighbours.
+    """
     comparison = proposal.comparison
     spans = proposal.sentences, proposal.source_sentences
     counts = len(comparison.vectors), len(comparison.source_vectors)
@@ -58,7 +63,7 @@ def read_proposal(model: Model, judge: Network, proposal: Proposal) -> tuple[lis
     while True:
         spans = widen(comparison, spans, before, after)
         block = read_block(model, comparison, *spans)
-        log_odds = judge.log_odds(block.features)
+        log_odds = np.where(is_copied[block.pairs[:, 0]], -np.inf, judge.log_odds(block.features))
         promising = block.pairs[log_odds > _PROMISING]
         sides = list(zip(promising.T, spans, counts, strict=True)) if len(promising) else []
         before = step * any(0 < span.start == found.min() for found, span, _ in sides)
@@ -69,10 +74,14 @@ def read_proposal(model: Model, judge: Network, proposal: Proposal) -> tuple[lis
 
 
 def widen(comparison: Comparison, spans: tuple[Span, Span], before: int, after: int) -> tuple[Span, Span]:
+    """The source gains a sentence more, since one may have been dropped."""
     (start, end), (source_start, source_end) = spans
     return (
         Span(max(start - before, 0), min(end + after, len(comparison.vectors))),
-        Span(max(source_start - before, 0), min(source_end + after, len(comparison.source_vectors))),
+        Span(
+            max(source_start - before - bool(before), 0),
+            min(source_end + after + bool(after), len(comparison.source_vectors)),
+        ),
     )
 
 
@@ -82,8 +91,7 @@ def _words(text: Text, sentences: Span) -> Span:
 
 def find_candidates(comparison: Comparison, block: Block, log_odds: Floats) -> list[Candidate]:
     groups: list[list[int]] = []
-    aligned = np.flatnonzero(log_odds > _ALIGNED).tolist()
-    for cell in aligned:
+    for cell in _aligned(block.pairs, log_odds):
         near = [
             group
             for group in groups
@@ -94,6 +102,31 @@ def find_candidates(comparison: Comparison, block: Block, log_odds: Floats) -> l
     return [
         _candidate(comparison, block.pairs[group], block.features[group], log_odds[group]) for group in groups
     ]
+
+
+def _aligned(pairs: Ints, log_odds: Floats) -> list[int]:
+    """Best first, each sentence takes a partner.
+
+    Less is asked of a pair that carries on from another, and more of a sentence that has a partner already.
+    """
+    taken: dict[tuple[int, int], int] = {}
+    rows, columns = set(), set()
+    for cell in np.argsort(-log_odds, kind="stable").tolist():
+        row, column = pairs[cell].tolist()
+        if row not in rows and column not in columns:
+            carries_on = (row - 1, column - 1) in taken or (row + 1, column + 1) in taken
+            least = _CARRYING_ON if carries_on else _ALIGNED
+        elif any(
+            (row + down, column + across) in taken for down, across in ((0, 1), (0, -1), (1, 0), (-1, 0))
+        ):
+            least = _SPLIT_OR_JOINED
+        else:
+            least = _REPEATED
+        if log_odds[cell] > least:
+            taken[row, column] = cell
+            rows.add(row)
+            columns.add(column)
+    return sorted(taken.values())
 
 
 def _adjoin(comparison: Comparison, earlier: Ints, later: Ints) -> bool:
@@ -117,7 +150,7 @@ def _candidate(comparison: Comparison, pairs: Ints, features: Floats, log_odds: 
     log_odds = np.minimum(log_odds, _SUREST)
     best, second = np.sort(np.append(log_odds, _PROMISING))[:-3:-1]
     evidence = [
-        np.log1p(min(weights @ (log_odds - _ALIGNED) / 20, 50)),
+        np.log1p(min(weights @ np.maximum(log_odds + 1, 0) / 20, 50)),
         weights @ log_odds / weights.sum(),
         best,
         second,

@@ -50,7 +50,7 @@ class Proposal:
         return self.gains[~is_explained[self.seeds]].sum() >= self.least_gain
 
 
-def propose(model: Model, text: Text, source: Text) -> list[Proposal]:
+def propose(model: Model, text: Text, source: Text, min_words: int) -> list[Proposal]:
     vectors, source_vectors = text.derived(model.sentence_vectors), model.sentence_vectors(source)
     forward, backward = find_nearest(vectors, source_vectors)
     comparison = Comparison(text, source, vectors, source_vectors, forward.background, backward.background)
@@ -70,8 +70,9 @@ def propose(model: Model, text: Text, source: Text) -> list[Proposal]:
     for chain, (start, end, source_start, source_end) in enumerate(chains.boxes.tolist()):
         is_one_language = text.sentence_languages[start] == source.sentence_languages[source_start]
         least = _LEAST_GAIN_IN_ONE_LANGUAGE if is_one_language else _COSTS.least_score
-        if chains.scores[chain] >= least:
-            first, last = here.searchsorted((start, end))
+        is_too_short = 1.5 * (text.sentence_bounds[end] - text.sentence_bounds[start]) < min_words
+        if chains.scores[chain] >= least and not (is_one_language and is_too_short):
+            first, last = here.searchsorted(chains.boxes[chain, :2])
             own = first + np.flatnonzero(chains.of_match[first:last] == chain)
             spans = Span(start, end), Span(source_start, source_end)
             proposals.append(Proposal(comparison, *spans, here[own], gains[own], least))

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from naql.core.arrays import Floats, Ints
-from naql.core.document import Document, Span
+from naql.core.document import Span
 from naql.detect.proposals import Comparison
 from naql.semantic.encoder import unit
-from naql.semantic.model import Model, load_model
+from naql.semantic.model import Model
 from naql.semantic.pooling import word_weights
 from naql.semantic.spelling import respell_passage
-from naql.text.analysis import Text, analyse
+from naql.text.analysis import Text
 
 OWN_FEATURES = (
     "cosine",
@@ -145,17 +145,3 @@ def _margin(comparison: Comparison, here: int, there: int) -> float:
 def _best_margin(comparison: Comparison, here: int, there: int, step: int) -> float:
     """Of the pairs that could come next: straight on, past a dropped sentence, or swapped."""
     return max(_margin(comparison, here + step, there + source_step * step) for source_step in (1, 2, -1))
-
-
-def sentence_features(first: Sequence[str], second: Sequence[str]) -> Floats:
-    """OWN_FEATURES of sentences that come without a document around them."""
-    model = load_model()
-    features = np.zeros((len(first), len(OWN_FEATURES)))
-    for start in range(0, len(first), 64):
-        pairs = enumerate(zip(first[start : start + 64], second[start : start + 64], strict=True), start)
-        texts = {index: [analyse(Document("", sentence)) for sentence in pair] for index, pair in pairs}
-        texts = {index: pair for index, pair in texts.items() if all(map(len, pair))}
-        readings = read(model, [(text, Span(0, len(text))) for pair in texts.values() for text in pair])
-        for index, one, other in zip(texts, readings[::2], readings[1::2], strict=True):
-            features[index] = own_features(one, other)
-    return features

@@ -12,8 +12,10 @@ _SENTENCE_END_BONUS = 5.0
 _SOURCE_SENTENCE_END_BONUS = 12.0
 _IMBALANCE_COST = 0.05
 _MISSES_IN_A_COPY = 0.013
-_SHORTEST_INSERTION = 10
-_SHORTEST_PART = 5
+_SURE_WORTH = 1.0
+_INSERTION_SHARE = 0.5
+_LEAST_CONTRAST = 22.0
+_SHORTEST_COPY = 10
 
 
 @kernel
@@ -93,29 +95,36 @@ def find_ends(side: Side, source: Side, box: Ints, links: Links) -> Ints:
 
 @kernel
 def find_insertion(bounds: Ints, box: Ints, links: Links) -> tuple[int, int]:
-    """The writer's own sentences in the middle of a close copy, as a range of words; empty if there are none."""
+    """The first run of sentences that is linked far less than the rest: the writer's own, most likely.
+
+    It is a range of words, empty if there is none.
+    """
     first, partners, worth = links
-    is_copied = np.zeros(box[1] - box[0], np.bool_)
-    copied = 0
+    linked_before = np.zeros(box[1] - box[0] + 1, np.int32)
     for here in range(box[0], box[1]):
-        is_copied[here - box[0]] = box[2] <= partners[here - first] < box[3] and worth[here - first] > 2
-        copied += is_copied[here - box[0]]
-    start, found = -1, 0
-    for sentence in range(np.searchsorted(bounds, box[0] + _SHORTEST_PART), len(bounds) - 1):
-        low, high = bounds[sentence], bounds[sentence + 1]
-        in_sentence = 0
-        for is_word_copied in is_copied[low - box[0] : high - box[0]]:
-            in_sentence += is_word_copied
-        if high <= box[1] - _SHORTEST_PART and in_sentence <= 0.15 * (high - low):
-            start, found = (low, in_sentence) if start < 0 else (start, found + in_sentence)
-            continue
-        if (
-            start >= 0
-            and low - start >= _SHORTEST_INSERTION
-            and copied - found > 0.75 * (len(is_copied) - low + start)
-        ):
-            return start, low
-        if high > box[1]:
-            break
-        start = -1
+        is_linked = box[2] <= partners[here - first] < box[3] and worth[here - first] > _SURE_WORTH
+        linked_before[here - box[0] + 1] = linked_before[here - box[0]] + is_linked
+    words, linked = box[1] - box[0], linked_before[-1]
+    sentence = np.searchsorted(bounds, box[0] + 1) - 1
+    while bounds[sentence] < box[1]:
+        start, best, best_end = max(bounds[sentence], box[0]), _LEAST_CONTRAST, 0
+        for bound in bounds[sentence + 1 :]:
+            end, last = min(bound, box[1]), max(bounds[np.searchsorted(bounds, bound) - 1], start)
+            count, found = end - start, linked_before[end - box[0]] - linked_before[start - box[0]]
+            rate = (1 - _MISSES_IN_A_COPY) * (linked - found) / (words - count + 1)
+            if linked_before[end - box[0]] - linked_before[last - box[0]] > _INSERTION_SHARE * rate * (
+                end - last
+            ):
+                break
+            own_rate = (found + 0.5) / (count + 1)
+            contrast = found * np.log(own_rate / (rate + 1e-9)) + (count - found) * np.log(
+                (1 - own_rate) / (1 - rate)
+            )
+            if contrast > best and words - count >= _SHORTEST_COPY:
+                best, best_end = contrast, end
+            if end == box[1]:
+                break
+        if best_end:
+            return start, best_end
+        sentence += 1
     return 0, 0

@@ -25,9 +25,12 @@ WORD_FEATURES = (
     "share of pairs found anywhere",
     "share of words in sentences with a third linked",
     "share of words in sentences with two thirds linked",
+    "share of worth from one place",
+    "places",
 )
 _COMMON = 7.0
 _RARE = 8.5
+_WORTH_OF_A_PLACE = 10.0
 
 
 @kernel
@@ -66,6 +69,23 @@ def _sentences_linked(bounds: Ints, start: int, weights: Floats, partners: Ints)
         if high == len(partners):
             break
     return third, two_thirds
+
+
+@kernel
+def _places(partners: Ints, worth: Floats, source_words: int, source_start: int) -> tuple[float, float]:
+    """How much comes from one stretch of the source about as long as the region, and from how many stretches."""
+    width = len(partners) // 2 + 1
+    totals = np.zeros(source_words // width + 3)
+    for index, there in enumerate(partners):
+        if there >= 0:
+            totals[(there - source_start) // width] += max(worth[index], 0.0)
+    best = total = 1e-6
+    places = 0
+    for stretch in range(len(totals) - 2):
+        best = max(best, totals[stretch] + totals[stretch + 1] + totals[stretch + 2])
+        total += totals[stretch]
+        places += totals[stretch] > _WORTH_OF_A_PLACE
+    return best / total, np.log1p(places)
 
 
 @kernel
@@ -117,5 +137,6 @@ def word_features(side: Side, source: Side, box: Ints, links: Links) -> tuple[Fl
         pairs_found / words,
         third / words,
         two_thirds / words,
+        *_places(partners, links.worth[box[0] - links.first :], source_words, box[2]),
     )
     return np.array(features), partners

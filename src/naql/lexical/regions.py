@@ -41,7 +41,7 @@ def find_regions(text: Text, source: Text, min_words: int) -> list[Region]:
     regions = []
     for box, links, is_summary in found:
         start, end, source_start, source_end = box.tolist()
-        if end - start >= min_words and source_end > source_start:
+        if end - start >= min_words:
             features, partners = word_features(side, source_side, box, links)
             regions.append(
                 Region(Span(start, end), Span(source_start, source_end), partners, features, is_summary)
@@ -86,28 +86,42 @@ def _copies(
         first, last = matches.here.searchsorted(box[:2])
         own = first + np.flatnonzero(chains.of_match[first:last] == chain)
         links = link(side, source, box, matches.here[own], matches.there[own])
-        copies += [(part, links) for part in _parts(side, source, find_ends(side, source, box, links), links)]
+        box = find_ends(side, source, box, links)
+        if box[0] < box[1] and box[2] < box[3]:
+            copies += [(_exact(part, links), links) for part in _parts(side, source, box, links)]
     return copies
 
 
 def _parts(side: Side, source: Side, box: Ints, links: Links) -> list[Ints]:
     """The box, less any sentences of the writer's own that lie inside it."""
-    start, end, low, high = box.tolist()
-    ranges = []
-    while end > start and (insertion := Span(*find_insertion(side.sentence_bounds, box, links))).length:
-        ranges.append((int(box[0]), insertion.start))
-        box = np.array([insertion.end, end, low, high], np.int32)
-    if not ranges:
-        return [box]
-    parts = []
-    for first, last in [*ranges, (int(box[0]), end)]:
-        partners = links.partners[first - links.first : last - links.first]
-        is_sure = (
-            (links.worth[first - links.first : last - links.first] > 2)
-            & (partners >= low)
-            & (partners < high)
-        )
-        if is_sure.any():
-            part = np.array([first, last, partners[is_sure].min(), partners[is_sure].max() + 1], np.int32)
-            parts.append(np.append(part[:2], find_ends(side, source, part, links)[2:]))
+    parts, waiting = [], [box]
+    while waiting:
+        box = waiting.pop()
+        start, end = box[:2].tolist()
+        insertion = Span(*find_insertion(side.sentence_bounds, box, links))
+        if not insertion.length:
+            parts.append(box)
+            continue
+        for words in (Span(start, insertion.start), Span(insertion.end, end)):
+            here = slice(words.start - links.first, words.end - links.first)
+            partners = links.partners[here]
+            sure = np.sort(partners[(links.worth[here] > 2) & (partners >= box[2]) & (partners < box[3])])
+            if len(sure) > 2:
+                strays = min(len(sure) // 10, 5)
+                part = np.array([*words, sure[strays], sure[-1 - strays] + 1], np.int32)
+                own = Links(words.start, partners, links.worth[here])
+                part = find_ends(side, source, part, own)
+                waiting += [part] if part[0] < part[1] and part[2] < part[3] else []
     return parts
+
+
+def _exact(box: Ints, links: Links) -> Ints:
+    """An unbroken copy ends in the source where it ends in the document, sentence or no sentence."""
+    partners = links.partners[box[0] - links.first : box[1] - links.first]
+    if (
+        partners[0] >= 0
+        and partners[-1] - partners[0] == len(partners) - 1
+        and (np.diff(partners) == 1).all()
+    ):
+        return np.array([box[0], box[1], partners[0], partners[-1] + 1], np.int32)
+    return box

@@ -11,7 +11,7 @@ from naql.lexical.matches import Matches, Side
 _WORD_KEPT, _PAIR_KEPT = 0.7, 0.25
 """How often a summary's word, and its pair of words, occurs in the source."""
 _MOST_NATS = 2.5
-_COST_OF_A_WORD = 0.35
+_COST_OF_A_WORD = 0.25
 _LEAST_SCORE = 12.0
 _FEWEST_WORDS = 30
 _LEAST_SHORTENING = 2.0
@@ -20,7 +20,7 @@ _LEAST_SHORTENING = 2.0
 def find_summaries(side: Side, source: Side, matches: Matches, chains: Chains) -> list[tuple[Ints, Links]]:
     summaries = []
     for start, end in _dense_stretches(_sentence_scores(side, len(source.stems)), side.sentence_bounds):
-        first, last = matches.here.searchsorted((start, end))
+        first, last = matches.here.searchsorted(np.array((start, end), np.int32))
         here, there = matches.here[first:last] - start, matches.there[first:last]
         # Each word goes with its best chain or, failing that, with the only place that it has.
         is_only = np.bincount(here, minlength=1)[here] == 1

@@ -84,9 +84,7 @@ class Model:
         )
 
     def _word_vectors(self, records: NDArray[Any], language: str) -> Floats:
-        vectors = self._pool(
-            records, np.ones(len(records), np.float32), np.arange(len(records) + 1, dtype=np.int32)
-        )
+        vectors = self._pool(records, np.ones(len(records), np.float32), np.arange(len(records) + 1))
         return unit(vectors - self._mean(language))
 
     def _sentence_sums(self, text: Text) -> Floats:

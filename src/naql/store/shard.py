@@ -11,7 +11,8 @@ from naql.core.document import Document
 from naql.store.holding import key_of
 from naql.store.vector_index import Sentences, VectorIndex, sentences_of
 from naql.store.word_index import Postings, WordIndex, postings_of
-from naql.text.analysis import TEXT_STAMP, Text, analyse
+from naql.text.analysis import Text, analyse
+from naql.text.folding import TEXT_STAMP
 
 WORD_STAMP = f"2/{TEXT_STAMP}"
 """Raise its first part with any change to what a shard holds."""

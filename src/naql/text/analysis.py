@@ -19,9 +19,6 @@ from naql.text.lexicon import ENTRY, entries
 from naql.text.sentences import split_sentences
 from naql.text.words import slices, split_words
 
-TEXT_STAMP = "1"
-"""Raise it with any change to folding, stems or splitting: libraries then rebuild their shards."""
-
 Derived = TypeVar("Derived")
 
 

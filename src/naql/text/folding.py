@@ -5,6 +5,9 @@ from collections.abc import Callable
 
 from naql.text.scripts import LOOK_ALIKES, SAME_LETTER, script_of
 
+TEXT_STAMP = "1"
+"""Raise it with any change to folding, stems or splitting: libraries then rebuild their shards."""
+
 _TATWEEL = "\u0640"
 _ARABIC_VOWEL_MARKS = {*range(0x610, 0x61B), *range(0x64B, 0x653), *range(0x656, 0x660), 0x670}
 _BLANK_FILLERS = "\u034f\u115f\u1160\u3164\uffa0"

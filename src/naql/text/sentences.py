@@ -25,11 +25,11 @@ class Sentences(NamedTuple):
 def split_sentences(words: Words, roles: Roles) -> Sentences:
     count = len(words.starts)
     if not count:
-        return Sentences(np.zeros(1, np.int32), np.zeros((0, 2), np.int32), np.zeros(1, np.int32))
+        return Sentences(np.zeros(1, np.int64), np.zeros((0, 2), np.int64), np.zeros(1, np.int64))
     starts_paragraph = _paragraph_starts(words, roles)
     stops = np.flatnonzero((roles == role.PERIOD) | (roles == role.STOP))
     bounds = np.flatnonzero(starts_paragraph | _follows_stop(words, roles, stops))
-    bounds = _cut_long_sentences(bounds, words).astype(np.int32)
+    bounds = _cut_long_sentences(bounds, words)
     return Sentences(bounds, _spans(bounds, words, roles, stops), np.flatnonzero(starts_paragraph))
 
 
@@ -103,4 +103,4 @@ def _spans(bounds: Ints, words: Words, roles: Roles, stops: Ints) -> Ints:
     end = np.where((next_stop <= last_end + 1) & (next_stop < next_start), next_stop, last_end)
     end = np.minimum(blanks[np.searchsorted(blanks, end)], next_start)
     start = np.maximum(blanks[np.searchsorted(blanks, first_start) - 1] + 1, np.append(0, end[:-1]))
-    return np.stack([start, end], axis=1).astype(np.int32)
+    return np.stack([start, end], axis=1)

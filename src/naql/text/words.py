@@ -65,7 +65,7 @@ def _word_limits(roles: Roles) -> tuple[Ints, Ints]:
     starts, ends = starts[has_substance], ends[has_substance]
     if visible is not None:
         starts, ends = visible[starts], visible[ends - 1] + 1
-    return starts.astype(np.int32), ends.astype(np.int32)
+    return starts, ends
 
 
 def _loose_affixes(words: Words, roles: Roles) -> Bools:
