@@ -32,8 +32,8 @@ def test_one_sentence_of_a_long_document_finds_its_place_in_a_long_book():
     book = Document("long", f"{prose('before', 2000)} {copied} {prose('after', 2000)}")
     essay = Document("essay", f"{prose('opening', 100)} {copied} {prose('close', 100)}")
     found = leads(essay, [*BOOKS, book])
-    assert copied in excerpt(book, found["long"]).text
-    assert len(excerpt(book, found["long"]).text) < len(book.text) / 20
+    assert copied in excerpt(book, found["long"].offsets).text
+    assert len(excerpt(book, found["long"].offsets).text) < len(book.text) / 20
     assert len(found) < 40
 
 

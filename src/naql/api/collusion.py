@@ -19,7 +19,7 @@ from naql.core.settings import DEFAULT_MIN_WORDS, Settings
 from naql.core.workers import Workers, workers
 from naql.detect.engine import find_passages
 from naql.detect.overlaps import resolve
-from naql.detect.retrieve import SPARING, Query
+from naql.detect.retrieve import SPARING, Leads, Query
 from naql.detect.sharing import groups_of, mirrored, strongest_first, without
 from naql.detect.summary import document_report
 from naql.intake.collect import Names
@@ -68,15 +68,22 @@ def collude(
 
 
 class _Plan(NamedTuple):
-    partners: list[str]
+    partners: Leads
     taken: list[Passage]
     """From the sources."""
     own_work: list[str]
 
 
-class _Taken(NamedTuple):
+class _Partner(NamedTuple):
     name: str
-    spans: list[Span]
+    taken: list[Span]
+    by_words_alone: bool
+
+
+class _Task(NamedTuple):
+    name: str
+    taken: list[Span]
+    partners: list[_Partner]
 
 
 @dataclass(frozen=True)
@@ -118,14 +125,22 @@ class _Comparison:
             wanted[slice(*text.words_in(passage.span))] = False
         own_work = sources.own_work(text.document)
         partners = sources.candidates(Query(text, self._is_lexical, wanted, SPARING), own_work)
-        return _Plan(list(partners), taken, [other for other in own_work if other != name])
+        return _Plan(partners, taken, [other for other in own_work if other != name])
 
-    def _align(self, task: tuple[_Taken, list[_Taken]]) -> list[tuple[str, Passage]]:
-        (name, taken), partners = task
-        sources, min_words = self.classmates.sources, self.classmates.settings.min_words
+    def _align(self, task: _Task) -> list[tuple[str, Passage]]:
+        name, taken, partners = task
+        sources, settings = self.classmates.sources, self.classmates.settings
+        min_words = settings.min_words
         text, found = sources[name], []
-        for partner, partner_took in partners:
+        for partner, partner_took, by_words_alone in partners:
             other = sources[partner]
+            # Words alone are twenty times cheaper, and most such pairs share only a topic.
+            if (
+                by_words_alone
+                and settings.model
+                and not find_passages(text, [other], replace(settings, lexical=True))
+            ):
+                continue
             for ours in without(text, self.classmates.among(text, [partner]), taken, min_words):
                 for theirs in without(other, [mirrored(ours, text, other)], partner_took, min_words):
                     is_whole = theirs.span == ours.source_span
@@ -144,14 +159,17 @@ class _Comparison:
         return replace(report, warnings=(*report.warnings, note), set_aside=sources)
 
 
-def _pairs(documents: Sequence[Document], plans: Mapping[str, _Plan]) -> list[tuple[_Taken, list[_Taken]]]:
+def _pairs(documents: Sequence[Document], plans: Mapping[str, _Plan]) -> list[_Task]:
     """Each pair once, under the document whose text sorts first: neither names nor order change a match."""
     ordered = [document.name for document in sorted(documents, key=lambda each: (each.text, each.name))]
     places = {name: place for place, name in enumerate(ordered)}
-    later = defaultdict(set)
+    later: defaultdict[str, dict[str, bool]] = defaultdict(dict)
     for name, plan in plans.items():
-        for partner in plan.partners:
+        for partner, lead in plan.partners.items():
             first, second = sorted((name, partner), key=places.__getitem__)
-            later[first].add(second)
-    taken = {name: _Taken(name, [passage.span for passage in plan.taken]) for name, plan in plans.items()}
-    return [(taken[name], [taken[other] for other in sorted(others)]) for name, others in later.items()]
+            later[first][second] = later[first].get(second, True) and lead.by_words_alone
+    taken = {name: [passage.span for passage in plan.taken] for name, plan in plans.items()}
+    return [
+        _Task(name, taken[name], [_Partner(other, taken[other], alone) for other, alone in others.items()])
+        for name, others in later.items()
+    ]

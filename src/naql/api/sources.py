@@ -58,15 +58,15 @@ class Sources(Mapping[str, Text]):
         ]
         found = retrieve(query, self._collections, passed_over)
         shown = {
-            self._shown_as.get((place, name), name): offsets
+            self._shown_as.get((place, name), name): lead
             for place, leads in enumerate(found)
-            for name, offsets in leads.items()
+            for name, lead in leads.items()
         }
         return dict(sorted(shown.items()))
 
     def excerpts(self, leads: Leads) -> dict[str, Document]:
         """Of those sources that are much longer than what their leads point to."""
-        found = {name: excerpt(self._document(name), offsets) for name, offsets in leads.items() if offsets}
+        found = {name: excerpt(self._document(name), at) for name, (at, _) in leads.items() if at}
         return {name: part for name, part in found.items() if part}
 
     def keep(self) -> Keep | None:

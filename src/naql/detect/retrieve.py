@@ -34,8 +34,16 @@ _LOWEST_BASELINE = np.array([0.45, 0.34]).reshape(2, 1, 1)
 _HIGHEST_BASELINE = np.array([0.74, 0.52]).reshape(2, 1, 1)
 _WORTH_OF_SENTENCE_AND_WINDOW = np.array([1, 0.85]).reshape(2, 1)
 
-Leads = dict[str, list[int]]
-"""Sources by name, each with where in its text to look first. With no offsets, look everywhere."""
+
+class Lead(NamedTuple):
+    """Why a source is a candidate."""
+
+    offsets: tuple[int, ...] = ()
+    """Where in its text to look first. With none, look everywhere."""
+    by_words_alone: bool = False
+
+
+Leads = dict[str, Lead]
 
 
 class Bar(NamedTuple):
@@ -54,10 +62,12 @@ class Effort(NamedTuple):
     """How many doubtful sources each channel tries for even the shortest document."""
     depth: int
     """How many sources may hold the same words."""
+    same_language_cost: float = 0
+    """Taken off a margin where the words could have told too."""
 
 
 THOROUGH = Effort(Bar(30, 0, 120), Bar(0.25, 0.02, 250), doubts=8, depth=24)
-SPARING = Effort(Bar(30, 25, 500), Bar(0.22, 0.14, 1000), doubts=1, depth=8)
+SPARING = Effort(Bar(30, 25, 500), Bar(0.22, 0.14, 1000), doubts=1, depth=8, same_language_cost=0.06)
 """For comparing many documents with each other, where a pair has two chances of being chosen."""
 
 
@@ -77,21 +87,14 @@ def prepare_retrieval(collections: Sequence[Collection], lexical: bool, pool: Wo
 
 def retrieve(query: Query, collections: Sequence[Collection], left_out: Sequence[set[str]]) -> list[Leads]:
     """The candidates in each collection. Those `left_out` of it take no place in any ranking."""
-    leads: defaultdict[int, list[int]] = defaultdict(list)
     if _are_few(collections):
-        named = [collection.names() for collection in collections]
+        found = [dict.fromkeys(collection.names(), Lead()) for collection in collections]
     else:
-        by_words, by_meaning = _rank(query, collections, left_out)
-        rankings = [(by_words, query.effort.words)]
-        if by_meaning:
-            rankings.append((by_meaning._replace(scores=_margins(by_meaning.scores)), query.effort.meaning))
-        for ranking, bar in rankings:
-            for key, offsets in _chosen(ranking, bar, query):
-                leads[key] += offsets
-        named = [collection.names_of(leads) for collection in collections]
+        leads = _leads(query, *_rank(query, collections, left_out))
+        found = [{name: leads[key_of(name)] for name in each.names_of(leads)} for each in collections]
     return [
-        {name: leads[key_of(name)] for name in names if name not in passed_over}
-        for names, passed_over in zip(named, left_out, strict=True)
+        {name: lead for name, lead in of_one.items() if name not in passed_over}
+        for of_one, passed_over in zip(found, left_out, strict=True)
     ]
 
 
@@ -121,12 +124,23 @@ def _rank(
     return by_words, by_meaning
 
 
+def _leads(query: Query, by_words: Ranking, by_meaning: Ranking | None) -> dict[int, Lead]:
+    words, meaning = _chosen(by_words, query.effort.words, query), {}
+    if by_meaning:
+        margins = _margins(by_meaning.scores)
+        margins[:, 0] -= query.effort.same_language_cost
+        meaning = _chosen(by_meaning._replace(scores=margins), query.effort.meaning, query)
+    return {
+        key: Lead((*words.get(key, ()), *meaning.get(key, ())), key not in meaning) for key in words | meaning
+    }
+
+
 def _margins(cosines: Floats) -> Floats:
     also_rans = np.maximum(cosines[..., _FIRST_ALSO_RAN:], _LOWEST_BASELINE).mean(axis=-1, keepdims=True)
     return (cosines - np.minimum(also_rans, _HIGHEST_BASELINE)) * _WORTH_OF_SENTENCE_AND_WINDOW
 
 
-def _chosen(ranking: Ranking, bar: Bar, query: Query) -> list[tuple[int, list[int]]]:
+def _chosen(ranking: Ranking, bar: Bar, query: Query) -> dict[int, list[int]]:
     """The best sources' keys, each with the offsets of its best scores."""
     passing = ranking.scores > bar.doubtful
     scores, keys, offsets = ranking.scores[passing], ranking.keys[passing], ranking.offsets[passing]
@@ -136,4 +150,4 @@ def _chosen(ranking: Ranking, bar: Bar, query: Query) -> list[tuple[int, list[in
     leads: defaultdict[int, list[int]] = defaultdict(list)
     for key, offset in zip(keys[order].tolist(), offsets[order].tolist(), strict=True):
         leads[key].append(offset)
-    return [(key, found[:_LEADS_A_SOURCE]) for key, found in islice(leads.items(), wanted)]
+    return {key: found[:_LEADS_A_SOURCE] for key, found in islice(leads.items(), wanted)}
