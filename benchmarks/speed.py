@@ -148,7 +148,7 @@ def corpora(inputs: Inputs, scale: int) -> Iterator[Feature]:
         lambda web: web.run("corpus/corpora", {}, documents=documents),
     )
     yield Feature(
-        "corpus analyse",
+        "corpus analyse (with plots on the web)",
         ["corpus", "analyse", built],
         partial(analyse_corpus, built),
         lambda web: web.run("corpus/analyses", {"corpus": web.last_job}),
