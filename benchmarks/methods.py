@@ -33,9 +33,14 @@ def sample(items, count, seed):
     return items if not 0 < count < len(items) else sorted(random.Random(seed).sample(items, count))
 
 
-def pairs_job(folder, count, seed):
+def pairs_job(folder, arguments):
     """The truth, and a function from settings to detections, as `pan align` makes them."""
-    pairs = sample(read_pairs(folder / "pairs"), count, seed)
+    truth = [
+        file for file in read_truth(folder) if arguments.language in (None, file.about.get("source_language"))
+    ]
+    known = {file.name for file in truth}
+    pairs = [pair for pair in read_pairs(folder / "pairs") if pair.file_name in known]
+    pairs = sample(pairs, arguments.pairs, arguments.seed)
     names = {pair.file_name for pair in pairs}
 
     def detect(settings):
@@ -44,12 +49,13 @@ def pairs_job(folder, count, seed):
             Annotation.of_passage(pair.document, one) for pair, passages in found for one in passages or ()
         ]
 
-    return [file for file in read_truth(folder) if file.name in names], detect
+    return [file for file in truth if file.name in names], detect
 
 
-def books_job(folder, count, seed):
+def books_job(folder, arguments):
     """There are no pairs: each document is checked against every source."""
-    documents = sample(sorted((folder / "suspicious").glob("*.txt")), -(-count // PAIRS_PER_BOOK), seed)
+    count = -(-arguments.pairs // PAIRS_PER_BOOK)
+    documents = sample(sorted((folder / "suspicious").glob("*.txt")), count, arguments.seed)
     sources = sorted((folder / "source").glob("*.txt"))
     names = {path.name for path in documents}
 
@@ -73,7 +79,7 @@ def warm_up(methods):
     )
     sources = [
         naql.Document("same", essay + "It is."),
-        naql.Document("other", "शहर के पुराने कुएँ का पानी ठंडा है।"),
+        naql.Document("other", "El agua del pozo de la ciudad es fría."),
     ]
     for settings in map(settings_of, methods):
         naql.check(
@@ -103,14 +109,13 @@ def main():
     parser.add_argument("--methods", nargs="+", default=METHODS, metavar="METHOD[,OPTION=VALUE]")
     parser.add_argument("--pairs", type=int, default=150, help=f"of each corpus; a book is {PAIRS_PER_BOOK}")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--language", help="only the pairs whose source is in this language")
     arguments = parser.parse_args()
     warm_up(arguments.methods)
     rows = []
     for corpus in arguments.corpora:
         folder = Path(os.environ["NAQL_DATA"], corpus)
-        truth, detect = (pairs_job if (folder / "pairs").exists() else books_job)(
-            folder, arguments.pairs, arguments.seed
-        )
+        truth, detect = (pairs_job if (folder / "pairs").exists() else books_job)(folder, arguments)
         for method in arguments.methods:
             rows.append([corpus, len(truth), method, *measure(truth, detect, method)])
             print(f"{corpus}, {method}: {rows[-1][3]:.3f}", file=sys.stderr, flush=True)

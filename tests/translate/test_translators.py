@@ -130,6 +130,34 @@ def test_a_gloss_swaps_words_and_says_that_it_is_no_translation(language, senten
     assert "not a translation" in gloss.name
 
 
+def test_nllb_is_told_both_languages_in_its_own_codes(tmp_path, monkeypatch):
+    transformers = pytest.importorskip("transformers")
+    tokenizer = transformers.NllbTokenizer()
+    sizes = {
+        "d_model": 16,
+        "encoder_layers": 1,
+        "decoder_layers": 1,
+        "encoder_ffn_dim": 8,
+        "decoder_ffn_dim": 8,
+    }
+    model = transformers.M2M100ForConditionalGeneration(
+        transformers.M2M100Config(vocab_size=len(tokenizer), **sizes)
+    )
+    for part in (tokenizer, model):
+        part.save_pretrained(tmp_path)
+    told = []
+
+    def generate(_model, input_ids, forced_bos_token_id, **_):
+        told.append(tokenizer.convert_ids_to_tokens([int(input_ids[0, 0]), forced_bos_token_id]))
+        return input_ids
+
+    monkeypatch.setattr(type(model), "generate", generate)
+    translator = make_translator(f"model:{tmp_path}")
+    for source, target in (("ur", "en"), ("fa", "hi"), ("bn", "ar")):
+        translator.translate_sentences(["text"], source, target)
+    assert told == [["urd_Arab", "eng_Latn"], ["pes_Arab", "hin_Deva"], ["ben_Beng", "arb_Arab"]]
+
+
 def test_a_gloss_does_not_take_foreign_words_for_english():
     assert make_translator("gloss").translate_sentences(["agua para Madrid"], "es", "en") == [
         "water for madrid"

@@ -74,8 +74,9 @@ class ModelTranslator(Translator):
         """The model's own code for each of naql's."""
         codes = list(getattr(self._tokenizer, "lang_code_to_id", ()))
         codes += filter(_NLLB_CODE.fullmatch, self._tokenizer.get_added_vocab())
-        usual_script = [code for code in codes if Language.get(code).simplify_script().script is None]
-        return {str(Language.get(code).language): code for code in [*codes, *usual_script]}
+        tags = {code: Language.get(code).prefer_macrolanguage() for code in codes}
+        usual_script = [code for code, tag in tags.items() if tag.simplify_script().script is None]
+        return {str(tags[code].language): code for code in [*codes, *usual_script]}
 
 
 def _covers(declared: str | None, language: str) -> bool:
