@@ -17,12 +17,12 @@ from labelled_pairs import CORPORA, LabelledPair, fitting_pairs, read_corpus
 from sklearn.neural_network import MLPClassifier
 
 from naql.core.document import Span
-from naql.core.settings import DEFAULT_MIN_WORDS, PAN_MIN_WORDS
-from naql.detect.acceptance import is_stock_phrase
+from naql.core.settings import DEFAULT_MIN_WORDS, PAN_MIN_WORDS, Settings
 from naql.detect.candidate import FEATURES, Candidate
-from naql.detect.engine import Search
+from naql.detect.copies import is_stock_phrase
+from naql.detect.engine import find_passages
 from naql.detect.meaning import find_candidates, read_block, widen
-from naql.detect.network import Network
+from naql.detect.network import Network, Networks
 from naql.detect.proposals import propose
 from naql.detect.sentence_evidence import PAIR_FEATURES
 from naql.lab.pan.annotation import Annotation
@@ -150,7 +150,7 @@ def fit_both(evidence):
             for candidate in find_candidates(comparison, block, pair_judge.log_odds(block.features))
         }
         rows += passage_rows(pair, [*by_words, *by_meaning.values()])
-    return fit(rows), pair_judge
+    return Networks(fit(rows), pair_judge)
 
 
 def save(network, name, features):
@@ -161,19 +161,21 @@ def save(network, name, features):
     (TARGET / f"{name}.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
 
 
-def cross_validate(model, data, evidence):
+def cross_validate(data, evidence):
     folds = {corpus: lambda pair, corpus=corpus: pair.corpus == corpus for corpus in CORPORA}
     folds |= {code: lambda pair, code=code: code in pair.languages for code in CODES if code != "en"}
     rows = []
     for name, is_left_out in folds.items():
-        judges = fit_both([one for one in evidence if not is_left_out(one.pair)])
+        networks = fit_both([one for one in evidence if not is_left_out(one.pair)])
         for corpus in CORPORA:
             pairs = [(pair, file) for pair, file in read_corpus(data, corpus) if is_left_out(pair)]
             if len(pairs) >= 30:
                 found = [
                     Annotation.of_passage(pair.text.document.name, passage)
                     for pair, _ in pairs
-                    for passage in Search(pair.text, PAN_MIN_WORDS, model, *judges).run([pair.source])
+                    for passage in find_passages(
+                        pair.text, [pair.source], Settings(min_words=PAN_MIN_WORDS), networks=networks
+                    )
                 ]
                 result = evaluate([file for _, file in pairs], found)
                 rows.append(
@@ -194,7 +196,7 @@ def main():
     model.most_sentences_kept = 1_000_000
     evidence = [gather(model, pair, index) for index, pair in enumerate(fitting_pairs(data))]
     if arguments.cross_validate:
-        cross_validate(model, data, evidence)
+        cross_validate(data, evidence)
     else:
         passage_judge, pair_judge = fit_both(evidence)
         save(passage_judge, "passage", FEATURES)

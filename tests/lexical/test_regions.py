@@ -10,9 +10,22 @@ from naql.lexical.matches import compare
 from naql.lexical.regions import find_regions
 from naql.text.analysis import analyse
 
-WORDS = (
-    "the of and lantern harbour copper violin meadow glacier saffron pilgrim anvil orchard. cellar.".split()
-)  # noqa: SIM905
+WORDS = [
+    "the",
+    "of",
+    "and",
+    "lantern",
+    "harbour",
+    "copper",
+    "violin",
+    "meadow",
+    "glacier",
+    "saffron",
+    "pilgrim",
+    "anvil",
+    "orchard.",
+    "cellar.",
+]
 
 
 def text_of(words):

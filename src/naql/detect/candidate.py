@@ -52,6 +52,12 @@ class Candidate:
         )
         return cls(source, words, source_words, features, sentence_pairs=pairs)
 
+    @classmethod
+    def of_copy(cls, source: Text, words: Span, source_start: int) -> "Candidate":
+        features = np.array([name in ("share linked", "share in runs of four") for name in FEATURES], float)
+        source_words = Span(source_start, source_start + words.length)
+        return cls(source, words, source_words, features, partners=np.arange(*source_words, dtype=np.int32))
+
     @property
     def is_close_copy(self) -> bool:
         return self.feature("share in runs of four") > 0.9

@@ -14,11 +14,12 @@ from naql.semantic.model import Model
 from naql.text.analysis import Text
 
 _PROMISING = -2.0
-_CARRYING_ON, _ALIGNED, _SPLIT_OR_JOINED, _REPEATED = -1.5, -0.5, 0.0, 2.5
+_CARRYING_ON, _ALIGNED, _SPLIT_OR_JOINED, _REPEATED = -2.0, -0.5, -0.3, 2.5
 _SUREST = 8.0
-_WIDEST_GAP, _WIDEST_SOURCE_GAP = 45, 130
-_SHORTEST_INSERTION = 12
-_CONFIDENT_SCORE = 0.2
+_WIDEST_GAP, _WIDEST_SOURCE_GAP = 80, 130
+_SHORTEST_INSERTION, _LONGEST_UNMATCHED = 14, 30
+_RESEMBLING = -3.5
+_CONFIDENT_SCORE = 0.25
 _AVERAGED = [
     PAIR_FEATURES.index(name)
     for name in ("cosine", "static margin", "lesser coverage", "share of same words")
@@ -90,12 +91,16 @@ def _words(text: Text, sentences: Span) -> Span:
 
 
 def find_candidates(comparison: Comparison, block: Block, log_odds: Floats) -> list[Candidate]:
+    strangers = np.diff(comparison.text.sentence_bounds)
+    strangers[block.pairs[log_odds > _RESEMBLING, 0]] = 0
     groups: list[list[int]] = []
     for cell in _aligned(block.pairs, log_odds):
         near = [
             group
             for group in groups
-            if any(_adjoin(comparison, block.pairs[other], block.pairs[cell]) for other in group[-8:])
+            if any(
+                _adjoin(comparison, block.pairs[other], block.pairs[cell], strangers) for other in group[-8:]
+            )
         ]
         groups = [group for group in groups if group not in near]
         groups.append([*sorted(other for group in near for other in group), cell])
@@ -129,13 +134,14 @@ def _aligned(pairs: Ints, log_odds: Floats) -> list[int]:
     return sorted(taken.values())
 
 
-def _adjoin(comparison: Comparison, earlier: Ints, later: Ints) -> bool:
-    """Whether two pairs belong to one passage. A sentence with nothing opposite it is the writer's own."""
+def _adjoin(comparison: Comparison, earlier: Ints, later: Ints, strangers: Ints) -> bool:
+    """Whether two pairs belong to one passage. Sentences that resemble nothing are the writer's own."""
     gap, source_gap = (
         max(_words(text, Span(min(one, other) + 1, max(one, other))).length, 0)
         for text, one, other in zip((comparison.text, comparison.source), earlier, later, strict=True)
     )
-    is_insertion = gap >= _SHORTEST_INSERTION and gap > 3 * source_gap
+    own = strangers[earlier[0] : later[0]].sum()
+    is_insertion = own >= (_SHORTEST_INSERTION if 3 * source_gap < own else _LONGEST_UNMATCHED)
     return gap <= _WIDEST_GAP and source_gap <= _WIDEST_SOURCE_GAP and not is_insertion
 
 

@@ -1,9 +1,9 @@
-"""The small fitted models that judge evidence. They ship as plain numbers, from `scripts/fit_acceptance.py`."""
+"""The small models that judge evidence: plain numbers, fitted by `scripts/fit_acceptance.py`."""
 
 import json
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,12 @@ class Network(NamedTuple):
         return np.tanh(features @ self.weights + self.biases) @ self.output_weights + self.output_bias
 
 
+class Networks(NamedTuple):
+    passage: Network
+    sentence_pair: Network
+
+
 @cache
-def network(name: Literal["sentence-pair", "passage"]) -> Network:
-    return Network.from_numbers(json.loads((files("naql.detect") / f"data/{name}.json").read_bytes()))
+def shipped_networks() -> Networks:
+    paths = (files("naql.detect") / f"data/{name}.json" for name in ("passage", "sentence-pair"))
+    return Networks(*(Network.from_numbers(json.loads(path.read_bytes())) for path in paths))

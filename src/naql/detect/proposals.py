@@ -4,19 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from naql.core.arrays import Bools, Floats, Ints
+from naql.core.arrays import Floats, Ints
 from naql.core.document import Span
 from naql.lexical.chains import Costs, find_chains
 from naql.semantic.model import Model
 from naql.semantic.neighbours import find_nearest
 from naql.text.analysis import Text
 
-_LEAST_MARGIN = 0.1
+_LEAST_MARGIN = 0.08
 _LENGTH_RATIO_COST = 0.05
 _FULL_SENTENCE = 15
 _COSTS = Costs(skip=0.03, drift=0.02, reach=4, least_score=0.01)
 # Within a language, shared names raise every cosine, and the word channel has had its turn.
-_LEAST_GAIN_IN_ONE_LANGUAGE = 0.14
+_LEAST_GAIN_IN_ONE_LANGUAGE = 0.22
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +40,11 @@ class Proposal:
     gains: Floats
     """What each sentence in `seeds` adds."""
     least_gain: float
+    """What the sentences that nothing explains yet must add, for it to be worth reading."""
 
     @property
     def score(self) -> float:
         return float(self.gains.sum())
-
-    def promises_more(self, is_explained: Bools) -> bool:
-        """Whether it is worth reading for the sentences that nothing explains yet."""
-        return self.gains[~is_explained[self.seeds]].sum() >= self.least_gain
 
 
 def propose(model: Model, text: Text, source: Text, min_words: int) -> list[Proposal]:

@@ -50,26 +50,21 @@ def find_regions(text: Text, source: Text, min_words: int) -> list[Region]:
 
 
 def link_words(text: Text, source: Text, words: Span, source_words: Span) -> Ints:
-    """The partner of each of `words` among `source_words`, or -1, for ranges that are known to belong together."""
-    side, source_side, (here, there, gains) = compare(text, source)
-    inside = (
-        (here >= words.start)
-        & (here < words.end)
-        & (there >= source_words.start)
-        & (there < source_words.end)
-    )
-    here, there = here[inside], there[inside]
-    chains = find_chains(here, there, gains[inside], _COSTS._replace(least_score=2.0))
+    """For ranges known to belong together, the partner of each of `words` in the source, or -1."""
+    unlinked = np.full(words.length, -1, np.int32)
+    if not words.length or not source_words.length:
+        return unlinked
+    side, source_side, (here, there, gains) = compare(text.part(words), source.part(source_words))
+    chains = find_chains(here, there, gains, _COSTS._replace(least_score=2.0))
     if not len(chains.scores):
-        return np.full(words.length, -1, np.int32)
+        return unlinked
     # Each word starts from its best chain.
     chained = np.flatnonzero(chains.of_match >= 0)
     chained = chained[np.lexsort((chains.of_match[chained], here[chained]))]
     chained = chained[np.diff(here[chained], prepend=-1) > 0]
-    box = np.array([*words, *source_words], np.int32)
-    return word_features(side, source_side, box, link(side, source_side, box, here[chained], there[chained]))[
-        1
-    ]
+    box = np.array([0, words.length, 0, source_words.length], np.int32)
+    partners = link(side, source_side, box, here[chained], there[chained]).partners
+    return np.where(partners >= 0, partners + source_words.start, unlinked)
 
 
 def _copies(

@@ -89,6 +89,30 @@ class Text:
         end = self.sentence_spans[last, 1] if closes else self.ends[words.end - 1]
         return Span(int(start), int(end))
 
+    def part(self, words: Span) -> "Text":
+        """A range of words as a text of one sentence. Its offsets are still those of the whole document."""
+        columns = (self.starts, self.ends, self.forms, self.stems, self.surprisal, self.is_number)
+        starts, ends, forms, stems, surprisal, is_number = (column[slice(*words)] for column in columns)
+        code, bounds, spans = (
+            self.language_of(words),
+            np.array([0, words.length]),
+            np.array([self.characters_of(words)]),
+        )
+        return Text(
+            self.document,
+            code,
+            starts,
+            ends,
+            forms,
+            stems,
+            surprisal,
+            is_number,
+            bounds,
+            spans,
+            [code],
+            bounds,
+        )
+
     def derived(self, make: Callable[["Text"], Derived]) -> Derived:
         """`make(self)`, kept for as long as the text is: one text is compared with many."""
         if make not in self._derived:

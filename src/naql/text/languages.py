@@ -61,7 +61,7 @@ class Language:
 @cache
 def language(code: str) -> Language:
     if code not in CODES:
-        return Language(code, name=code, rtl=code in _OTHER_RIGHT_TO_LEFT)
+        return Language(code, name=read_data("names").get(code, code), rtl=code in _OTHER_RIGHT_TO_LEFT)
     data = read_data(code)
     data |= {key: frozenset(map(fold, data.get(key, "").split())) for key in _WORD_LISTS}
     data["quotes"] = tuple(map(tuple, data["quotes"]))
