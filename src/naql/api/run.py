@@ -14,7 +14,7 @@ from naql.core.report import DocumentReport, Report
 from naql.core.settings import Method, Settings
 from naql.core.workers import Workers
 from naql.detect.engine import find_passages
-from naql.detect.retrieve import Query
+from naql.detect.retrieve import Query, standouts
 from naql.intake.collect import Names
 from naql.methods import registry
 from naql.store.errors import SourceRemovedError
@@ -87,10 +87,18 @@ class Finder:
         """An excerpt only shows whether its source is worth reading: passages come from whole sources."""
         leads = self.sources.candidates(Query(text, self.settings.lexical), left_out)
         excerpts = self.sources.excerpts(leads)
-        tried = (analyse(excerpts[name]) if name in excerpts else self.sources[name] for name in leads)
-        passages = find_passages(text, tried, self.settings)
+
+        def tried(names: Iterable[str]) -> list[Passage]:
+            texts = (analyse(excerpts[name]) if name in excerpts else self.sources[name] for name in names)
+            return find_passages(text, texts, self.settings)
+
+        passages = tried(leads)
         fruitful = {name for passage in passages for name in (passage.source, *passage.also_in)}
-        return passages if fruitful.isdisjoint(excerpts) else self.among(text, fruitful)
+        # Sources on the same topic can use up the reading that the aligner allows a document.
+        crowded_out = {name for name in standouts(leads, text) if name not in fruitful and tried([name])}
+        if crowded_out or not fruitful.isdisjoint(excerpts):
+            return self.among(text, fruitful | crowded_out)
+        return passages
 
     def _method(self) -> registry.Find:
         with self._lock:

@@ -21,7 +21,7 @@ from naql.store.folder import KEPT, open_library
 from naql.store.holding import is_same_document, key_of
 from naql.text.analysis import Text, analyse
 
-_KEPT_WORDS = 1_000_000
+_KEPT_WORDS = 600_000
 
 
 class Sources(Mapping[str, Text]):

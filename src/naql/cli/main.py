@@ -7,7 +7,6 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NoReturn
 
 from naql.cli.console import FAILED, INTERRUPTED, progress_bars, say
@@ -37,8 +36,7 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"naql {__version__}")
     subparsers = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
     for command in _COMMANDS:
-        if find_spec(f"naql.cli.{command}"):
-            import_module(f"naql.cli.{command}").register(subparsers)
+        import_module(f"naql.cli.{command}").register(subparsers)
     return parser
 
 

@@ -5,7 +5,7 @@ length pays for.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ FEW_SOURCES, _FEW_CHARACTERS = 24, 400_000
 
 _SOURCES_A_SENTENCE = 16
 _LEADS_A_SOURCE = 6
+_STANDOUT_MARGIN, _STANDOUTS, _WORDS_A_STANDOUT = 0.2, 5, 2000
 
 # A cosine counts by its margin over the also-rans, who share only the topic. The bounds are for sources in
 # the sentence's language and in another. The upper keeps many copies of a text from hiding each other.
@@ -40,7 +41,12 @@ class Lead(NamedTuple):
 
     offsets: tuple[int, ...] = ()
     """Where in its text to look first. With none, look everywhere."""
-    by_words_alone: bool = False
+    margin: float = 0
+    """How far its meaning stands out from the other sources', if it was chosen for that."""
+
+    @property
+    def by_words_alone(self) -> bool:
+        return bool(self.offsets) and not self.margin
 
 
 Leads = dict[str, Lead]
@@ -98,6 +104,15 @@ def retrieve(query: Query, collections: Sequence[Collection], left_out: Sequence
     ]
 
 
+def standouts(leads: Leads, text: Text) -> list[str]:
+    """The few sources whose meaning stands out most, best first."""
+    names = sorted(
+        (name for name in leads if leads[name].margin >= _STANDOUT_MARGIN),
+        key=lambda name: -leads[name].margin,
+    )
+    return names[: _STANDOUTS + len(text) // _WORDS_A_STANDOUT]
+
+
 def _are_few(collections: Sequence[Collection]) -> bool:
     totals = [collection.totals() for collection in collections]
     sources, characters = sum(total[0] for total in totals), sum(total[1] for total in totals)
@@ -125,14 +140,13 @@ def _rank(
 
 
 def _leads(query: Query, by_words: Ranking, by_meaning: Ranking | None) -> dict[int, Lead]:
-    words, meaning = _chosen(by_words, query.effort.words, query), {}
+    leads = {key: Lead(offsets) for key, _, offsets in _chosen(by_words, query.effort.words, query)}
     if by_meaning:
         margins = _margins(by_meaning.scores)
         margins[:, 0] -= query.effort.same_language_cost
-        meaning = _chosen(by_meaning._replace(scores=margins), query.effort.meaning, query)
-    return {
-        key: Lead((*words.get(key, ()), *meaning.get(key, ())), key not in meaning) for key in words | meaning
-    }
+        for key, margin, offsets in _chosen(by_meaning._replace(scores=margins), query.effort.meaning, query):
+            leads[key] = Lead(leads.get(key, Lead()).offsets + offsets, margin)
+    return leads
 
 
 def _margins(cosines: Floats) -> Floats:
@@ -140,14 +154,15 @@ def _margins(cosines: Floats) -> Floats:
     return (cosines - np.minimum(also_rans, _HIGHEST_BASELINE)) * _WORTH_OF_SENTENCE_AND_WINDOW
 
 
-def _chosen(ranking: Ranking, bar: Bar, query: Query) -> dict[int, list[int]]:
-    """The best sources' keys, each with the offsets of its best scores."""
+def _chosen(ranking: Ranking, bar: Bar, query: Query) -> Iterator[tuple[int, float, tuple[int, ...]]]:
+    """The best sources' keys, each with its best score and the offsets of its best few."""
     passing = ranking.scores > bar.doubtful
     scores, keys, offsets = ranking.scores[passing], ranking.keys[passing], ranking.offsets[passing]
     plain = len(np.unique(keys[scores >= bar.plain]))
     wanted = plain + query.effort.doubts + len(query.text) // bar.words_a_doubt
     order = np.lexsort((keys, -scores))
-    leads: defaultdict[int, list[int]] = defaultdict(list)
-    for key, offset in zip(keys[order].tolist(), offsets[order].tolist(), strict=True):
-        leads[key].append(offset)
-    return {key: found[:_LEADS_A_SOURCE] for key, found in islice(leads.items(), wanted)}
+    hits: defaultdict[int, list[int]] = defaultdict(list)
+    for key, hit in zip(keys[order].tolist(), order.tolist(), strict=True):
+        hits[key].append(hit)
+    for key, found in islice(hits.items(), wanted):
+        yield key, float(scores[found[0]]), tuple(offsets[found[:_LEADS_A_SOURCE]].tolist())
