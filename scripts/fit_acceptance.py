@@ -38,6 +38,9 @@ PROPOSALS_READ = 3
 # A false accusation is worse than a miss, and a short passage has far more chances to be one.
 WEIGHT_OF_A_FALSE_PASSAGE = 2.0
 WEIGHT_OF_A_SHORT_CASE = 0.25
+# These are rare in the corpora.
+WEIGHT_OF_A_LONG_CASE, WEIGHT_OF_A_SUMMARY = 2.0, 2.0
+LONG_PASSAGE = 300
 COSINE, SAME_WORDS, JOINING = map(
     PAIR_FEATURES.index, ("cosine", "share of same words", "gain from joining a neighbour")
 )
@@ -58,7 +61,8 @@ def gather(model, pair, index):
     ]
     blocks = []
     # The word channel explains most reuse within a language, so LaBSE needs only a sample of it.
-    if len(pair.languages) > 1 or not pair.cases or index % 8 == 0:
+    is_sampled = not pair.cases or index % 8 == 0
+    if len(pair.languages) > 1 or (is_sampled and pair.corpus != "pan11-sample"):
         for proposal in sorted(propose(model, text, source, DEFAULT_MIN_WORDS), key=lambda one: -one.score)[
             :PROPOSALS_READ
         ]:
@@ -107,8 +111,12 @@ def passage_rows(pair, candidates):
         if is_of_summary and not candidate.feature("is summary"):
             continue
         if precision > 0.6 and 2 * sum(own.overlap(words) for own, _ in true) > words.length:
-            is_short = pair.is_cut or 3 * words.length < true[0][0].length
-            yield candidate.features, True, WEIGHT_OF_A_SHORT_CASE if is_short else 1.0
+            is_scrap = 3 * words.length < true[0][0].length
+            if words.length >= LONG_PASSAGE:
+                yield candidate.features, True, WEIGHT_OF_A_LONG_CASE
+            elif pair.corpus != "pan11-sample" or not is_scrap:
+                weight = WEIGHT_OF_A_SUMMARY if is_of_summary else 1.0
+                yield candidate.features, True, WEIGHT_OF_A_SHORT_CASE if pair.is_cut or is_scrap else weight
         elif (precision < 0.2 or candidate.feature("is summary")) and not is_unlabelled_copy(
             pair, candidate, touched
         ):

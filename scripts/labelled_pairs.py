@@ -38,19 +38,24 @@ class LabelledPair:
 
 
 @cache
+def read_text(path):
+    return analyse(Document(path.name, path.read_bytes().decode("utf-8-sig")))
+
+
+def _in_words(text, source, cases):
+    return [(text.words_in(case.span), source.words_in(case.source_span)) for case in cases]
+
+
+@cache
 def read_corpus(data, corpus):
     """Each pair of the corpus with its truth file."""
-    truth = {file.name: file for file in read_truth(data / corpus)}
-
-    @cache
-    def read(folder, name):
-        return analyse(Document(name, (data / corpus / folder / name).read_bytes().decode("utf-8-sig")))
-
+    folder = data / corpus
+    truth = {file.name: file for file in read_truth(folder)}
     pairs = []
-    for pair in read_pairs(data / corpus / "pairs"):
-        text, source, file = read("susp", pair.document), read("src", pair.source), truth[pair.file_name]
-        cases = [(text.words_in(case.span), source.words_in(case.source_span)) for case in file.annotations]
-        pairs.append((LabelledPair(corpus, text, source, cases), file))
+    for pair in read_pairs(folder / "pairs"):
+        text, source = read_text(folder / "susp" / pair.document), read_text(folder / "src" / pair.source)
+        file = truth[pair.file_name]
+        pairs.append((LabelledPair(corpus, text, source, _in_words(text, source, file.annotations)), file))
     return pairs
 
 
@@ -63,7 +68,14 @@ def fitting_pairs(data):
         unpunctuate(pair) for pair in pairs if pair.corpus != "pan13-train" and random.random() < 0.2
     ]
     interrupted = [interrupt(pair, random) for pair in reused if random.random() < 0.3]
-    return [*pairs, *shortened, *unpunctuated, *filter(None, interrupted), *honest_pairs(data)]
+    return [
+        *pairs,
+        *shortened,
+        *unpunctuated,
+        *filter(None, interrupted),
+        *honest_pairs(data),
+        *book_pairs(data, random),
+    ]
 
 
 def shorten(pair, random):
@@ -109,6 +121,19 @@ def unpunctuate(pair):
         (bare.words_in(pair.text.characters_of(words)), source_words) for words, source_words in pair.cases
     ]
     return replace(pair, text=bare, cases=cases)
+
+
+def book_pairs(data, random):
+    """Every other suspicious book of pan11-sample with its sources, and with books that it does not draw on."""
+    folder = data / "pan11-sample"
+    names = sorted(path.name for path in (folder / "source").glob("*.txt"))
+    for file in sorted(read_truth(folder / "suspicious"), key=lambda file: file.name)[::2]:
+        text = read_text(folder / "suspicious" / file.document)
+        for name in sorted({*(case.source for case in file.annotations), *random.sample(names, 6)}):
+            source = read_text(folder / "source" / name)
+            if source.language == text.language:
+                cases = [case for case in file.annotations if case.source == name]
+                yield LabelledPair("pan11-sample", text, source, _in_words(text, source, cases))
 
 
 def honest_pairs(data):

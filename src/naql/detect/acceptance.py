@@ -18,6 +18,7 @@ _SEARCH_OF_ONE_PAIR = 3e7
 """The characters of a document times those of its source, in the pairs that the model was fitted on."""
 _BAR_OF_A_WIDER_SEARCH = 0.4
 _HIGHEST_BAR = 4.0
+_WORDS_THAT_CHANCE_REACHES = 60
 
 
 class Accepted(NamedTuple):
@@ -44,7 +45,9 @@ class Judge:
         for candidate, log_odds in zip(candidates, all_log_odds.tolist(), strict=True):
             if is_plain_copy(self.text, candidate, self.min_words):
                 accepted.append(_as_copy(candidate))
-            elif log_odds > bar and not is_stock_phrase(self.text, candidate, self.min_words):
+            elif log_odds > bar * min(
+                _WORDS_THAT_CHANCE_REACHES / candidate.words.length, 1
+            ) and not is_stock_phrase(self.text, candidate, self.min_words):
                 accepted.append(Accepted(candidate, _strength(log_odds)))
             else:
                 runs = exact_runs(self.text, candidate, self.min_words)

@@ -23,7 +23,7 @@ MEANING_FEATURES = (
     "share of source aligned",
 )
 FEATURES = ("words", "shortening", "is summary", "is by meaning", *WORD_FEATURES, *MEANING_FEATURES)
-_LONGEST_TOLD_APART = 200
+_LONGEST_TOLD_APART = 1000
 
 
 @dataclass(frozen=True, eq=False)

@@ -55,20 +55,24 @@ def find_passages(
 
 
 def _without_scraps(accepted: list[Accepted]) -> list[Accepted]:
-    """Among one source's candidates, a summary replaces the scraps inside it, and gives way to real copies."""
+    """Among one source's candidates, a summary replaces the scraps inside it."""
     kept = [found for found in accepted if not found.candidate.feature("is summary")]
     for summary in (found for found in accepted if found.candidate.feature("is summary")):
         words = summary.candidate.words
         inside = [one for one in kept if 2 * words.overlap(one.candidate.words) > one.candidate.words.length]
-        copied = [
-            span.length for span in {one.candidate.words for one in inside if one.candidate.is_close_copy}
-        ]
-        if (
-            max(copied, default=0) < _LONGEST_COPY_IN_A_SUMMARY
-            and sum(copied) < _SHARE_THAT_EXPLAINS * words.length
-        ):
+        if not _explain_it_better(inside, summary):
             kept = [*(one for one in kept if one not in inside), summary]
     return kept
+
+
+def _explain_it_better(inside: list[Accepted], summary: Accepted) -> bool:
+    """A real copy is never passed off as a summary, and one good rewrite beats a doubtful summary."""
+    most = _SHARE_THAT_EXPLAINS * summary.candidate.words.length
+    copied = [span.length for span in {one.candidate.words for one in inside if one.candidate.is_close_copy}]
+    is_rewrite = summary.strength != "strong" and any(
+        one.candidate.words.length > 1.4 * most for one in inside
+    )
+    return is_rewrite or sum(copied) >= most or max(copied, default=0) >= _LONGEST_COPY_IN_A_SUMMARY
 
 
 def _rank(text: Text, found: Accepted) -> tuple[float, str, Span]:

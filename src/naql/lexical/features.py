@@ -27,6 +27,8 @@ WORD_FEATURES = (
     "share of words in sentences with two thirds linked",
     "share of worth from one place",
     "places",
+    "share of rare words linked",
+    "share of links in step",
 )
 _COMMON = 7.0
 _RARE = 8.5
@@ -72,6 +74,20 @@ def _sentences_linked(bounds: Ints, start: int, weights: Floats, partners: Ints)
 
 
 @kernel
+def _in_step(partners: Ints, weights: Floats) -> float:
+    """How often one telling word is about as far from the last in both texts. Chance links are not."""
+    steady = total = 0
+    previous = -1
+    for index, there in enumerate(partners):
+        if there >= 0 and weights[index] > 2.5:
+            if previous >= 0 and index - previous > 1:
+                steady += abs(there - partners[previous] - index + previous) <= 3 + (index - previous) // 3
+                total += 1
+            previous = index
+    return (steady + 0.5) / (total + 2)
+
+
+@kernel
 def _places(partners: Ints, worth: Floats, source_words: int, source_start: int) -> tuple[float, float]:
     """How much comes from one stretch of the source about as long as the region, and from how many stretches."""
     width = len(partners) // 2 + 1
@@ -93,7 +109,7 @@ def word_features(side: Side, source: Side, box: Ints, links: Links) -> tuple[Fl
     """WORD_FEATURES, and each word's partner within the box."""
     words, source_words = box[1] - box[0], box[3] - box[2]
     partners, weights = np.full(words, -1, np.int32), np.empty(words, np.float32)
-    linked = common = common_linked = rare = pairs_found = 0
+    linked = all_rare = common = common_linked = rare = pairs_found = 0
     worth = weight = weight_linked = weight_found = source_weight = 0.0
     for index in range(words):
         here = box[0] + index
@@ -103,6 +119,7 @@ def word_features(side: Side, source: Side, box: Ints, links: Links) -> tuple[Fl
         weight_found += weights[index] * (side.stems[here] >= 0)
         pairs_found += side.word_pairs[here] >= 0
         common += rarity < _COMMON
+        all_rare += rarity > _RARE
         if box[2] <= there < box[3]:
             partners[index] = there
             linked, worth, weight_linked = (
@@ -120,7 +137,7 @@ def word_features(side: Side, source: Side, box: Ints, links: Links) -> tuple[Fl
     for end in range(2):
         at_ends += int(_has(side.sentence_bounds, box[end])) + int(_has(source.sentence_bounds, box[2 + end]))
     features = (
-        np.log1p(min(max(worth, 0.0), 600.0)),
+        np.log1p(min(max(worth, 0.0), 3000.0)),
         worth / words,
         linked / words,
         linked / source_words,
@@ -131,12 +148,14 @@ def word_features(side: Side, source: Side, box: Ints, links: Links) -> tuple[Fl
         in_fours / words,
         np.log1p(min(longest, 40)),
         in_order / (linked + 1),
-        np.log1p(min(rare, 40)),
+        np.log1p(min(rare, 200)),
         at_ends / 4,
         weight_found / weight,
         pairs_found / words,
         third / words,
         two_thirds / words,
         *_places(partners, links.worth[box[0] - links.first :], source_words, box[2]),
+        (rare + 0.5) / (all_rare + 2),
+        _in_step(partners, weights),
     )
     return np.array(features), partners

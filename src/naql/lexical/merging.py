@@ -4,12 +4,18 @@ import numpy as np
 
 from naql.core.arrays import Ints
 from naql.core.kernel import kernel
-from naql.lexical.chains import Chains
+from naql.lexical.chains import Chains, Costs, find_chains
+from naql.lexical.matches import Matches
 
 _WIDEST_GAP = 30
 _WIDEST_SOURCE_GAP = 40
 _COST_OF_A_WORD = 0.85
 _COST_OF_A_JOIN = 5.0
+
+_FAR_COSTS = Costs(skip=0.03, drift=0.05, reach=600, least_score=40.0)
+_SCORE_BY_CHANCE = 6.0
+_SHORTEST_FAR_CHAIN = 200
+_FEWEST_CHAINS_JOINED = 3
 
 
 def merge(chains: Chains) -> Chains:
@@ -24,6 +30,20 @@ def merge(chains: Chains) -> Chains:
     is_kept = owners == np.arange(len(owners))
     new_number = np.append((is_kept.cumsum(dtype=np.int32) - 1)[owners], np.int32(-1))
     return Chains(merged.boxes[is_kept], merged.scores[is_kept], new_number[chains.of_match])
+
+
+def join_far(matches: Matches, chains: Chains) -> Chains:
+    """Pages that were heavily rewritten leave only a trail of short chains, along one line."""
+    of_match = np.full(len(matches.here), -1, np.int32)
+    chained = np.flatnonzero(chains.of_match >= 0)
+    owners = chains.of_match[chained]
+    gains = matches.gains[chained] * (1 - _SCORE_BY_CHANCE / chains.scores[owners]).astype(np.float32)
+    far = find_chains(matches.here[chained], matches.there[chained], gains, _FAR_COSTS)
+    of_match[chained] = far.of_match
+    joined = np.unique(far.of_match.astype(np.int64) * len(chains.scores) + owners) // len(chains.scores)
+    is_new = np.bincount(joined[joined >= 0], minlength=len(far.scores)) >= _FEWEST_CHAINS_JOINED
+    is_long = far.boxes[:, 1] - far.boxes[:, 0] >= _SHORTEST_FAR_CHAIN
+    return Chains(far.boxes, far.scores * (is_new & is_long), of_match)
 
 
 @kernel

@@ -11,7 +11,7 @@ from naql.lexical.ends import find_ends, find_insertion
 from naql.lexical.features import word_features
 from naql.lexical.links import Links, link
 from naql.lexical.matches import Matches, Side, compare
-from naql.lexical.merging import merge
+from naql.lexical.merging import join_far, merge
 from naql.lexical.summaries import find_summaries
 from naql.text.analysis import Text
 
@@ -35,7 +35,13 @@ def find_regions(text: Text, source: Text, min_words: int) -> list[Region]:
     side, source_side, matches = compare(text, source)
     least_score = min(_LEAST_SCORE, _LEAST_SCORE_OF_A_WORD * min_words)
     chains = find_chains(*matches, _COSTS._replace(least_score=min(least_score, _COSTS.least_score)))
-    found = [(*part, False) for part in _copies(side, source_side, matches, merge(chains), least_score)]
+    merged = merge(chains)
+    found = [(*part, False) for part in _copies(side, source_side, matches, merged, least_score)]
+    if len(merged.scores) > 2:
+        found += [
+            (*part, False)
+            for part in _copies(side, source_side, matches, join_far(matches, merged), least_score)
+        ]
     if len(chains.scores) > 1:
         found += [(*part, True) for part in find_summaries(side, source_side, matches, chains)]
     regions = []
