@@ -58,7 +58,8 @@ class Addition:
                 sent.append(batch)
                 yield batch
 
-        for written in pool.map(partial(index_documents, self._folder, lexical), batches()):
+        indexed = pool.map(partial(index_documents, self._folder, lexical), batches())
+        for written in track(indexed, "Shards written"):
             batch = sent.popleft()
             writer.insert(
                 written.file, list(zip(map(self._holding, batch, written.indexed), batch, strict=True))
