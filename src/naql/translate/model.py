@@ -75,8 +75,9 @@ class ModelTranslator(Translator):
         codes = list(getattr(self._tokenizer, "lang_code_to_id", ()))
         codes += filter(_NLLB_CODE.fullmatch, self._tokenizer.get_added_vocab())
         tags = {code: Language.get(code).prefer_macrolanguage() for code in codes}
-        usual_script = [code for code, tag in tags.items() if tag.simplify_script().script is None]
-        return {str(tags[code].language): code for code in [*codes, *usual_script]}
+        # Persian is both pes_Arab and, in Afghanistan, prs_Arab: the plain variety comes last, and wins.
+        plain = [code for code, tag in tags.items() if str(tag.simplify_script()) == tag.language]
+        return {str(tags[code].language): code for code in [*codes, *plain]}
 
 
 def _covers(declared: str | None, language: str) -> bool:
