@@ -33,10 +33,10 @@ from naql.semantic.model import load_model
 from naql.text.languages import CODES
 
 TARGET = Path(__file__).parent.parent / "src/naql/detect/data"
-HIDDEN_UNITS = 12
+HIDDEN_UNITS, MEMBERS = 8, 4
 PROPOSALS_READ = 3
 # A false accusation is worse than a miss, and a short passage has far more chances to be one.
-WEIGHT_OF_A_FALSE_PASSAGE = 2.0
+WEIGHT_OF_A_FALSE_PASSAGE, WEIGHT_OF_A_FALSE_MEANING = 2.0, 15.0
 WEIGHT_OF_A_SHORT_CASE = 0.25
 # These are rare in the corpora.
 WEIGHT_OF_A_LONG_CASE, WEIGHT_OF_A_SUMMARY = 2.0, 2.0
@@ -120,7 +120,13 @@ def passage_rows(pair, candidates):
         elif (precision < 0.2 or candidate.feature("is summary")) and not is_unlabelled_copy(
             pair, candidate, touched
         ):
-            yield candidate.features, False, WEIGHT_OF_A_FALSE_PASSAGE
+            yield (
+                candidate.features,
+                False,
+                WEIGHT_OF_A_FALSE_MEANING
+                if candidate.feature("is by meaning")
+                else WEIGHT_OF_A_FALSE_PASSAGE,
+            )
 
 
 def is_unlabelled_copy(pair, candidate, touched):
@@ -136,14 +142,20 @@ def is_unlabelled_copy(pair, candidate, touched):
 
 
 def fit(rows):
+    """The mean of a few networks from different starts, which is steadier than one and is itself a network."""
     features, labels, weights = map(np.array, zip(*rows, strict=True))
     mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-3
-    classifier = MLPClassifier(
-        [HIDDEN_UNITS], "tanh", solver="lbfgs", alpha=3.0, max_iter=400, random_state=0
-    )
-    classifier.fit((features - mean) / spread, labels, sample_weight=weights)
-    (hidden, output), (biases, output_bias) = classifier.coefs_, classifier.intercepts_
-    return Network(hidden / spread[:, None], biases - (mean / spread) @ hidden, output[:, 0], output_bias[0])
+    members = [
+        MLPClassifier([HIDDEN_UNITS], "tanh", solver="lbfgs", alpha=3.0, max_iter=400, random_state=seed).fit(
+            (features - mean) / spread, labels, sample_weight=weights
+        )
+        for seed in range(MEMBERS)
+    ]
+    hidden = np.hstack([member.coefs_[0] for member in members])
+    biases = np.hstack([member.intercepts_[0] for member in members])
+    output = np.hstack([member.coefs_[1][:, 0] for member in members]) / MEMBERS
+    output_bias = np.mean([member.intercepts_[1][0] for member in members])
+    return Network(hidden / spread[:, None], biases - (mean / spread) @ hidden, output, output_bias)
 
 
 def fit_both(evidence):

@@ -11,6 +11,7 @@ from naql.core.settings import Settings
 from naql.detect.acceptance import Accepted, Judge
 from naql.detect.candidate import Candidate
 from naql.detect.copies import is_exact
+from naql.detect.joining import join_neighbours
 from naql.detect.network import Networks, shipped_networks
 from naql.detect.overlaps import resolve
 from naql.detect.passages import explain
@@ -51,7 +52,8 @@ def find_passages(
     if model and proposals:
         accepted += read_best_first(model, networks.sentence_pair, judge, proposals, accepted)
     accepted.sort(key=partial(_rank, text))
-    return resolve(text, (_passage(text, found, model) for found in accepted), settings.min_words)
+    passages = resolve(text, (_passage(text, found, model) for found in accepted), settings.min_words)
+    return join_neighbours(text, passages, {one.source.document.name: one.source for one, _ in accepted})
 
 
 def _without_scraps(accepted: list[Accepted]) -> list[Accepted]:
