@@ -58,6 +58,7 @@ class Finder:
 
     def __init__(self, settings: Settings, sources: Sources) -> None:
         self.settings, self.sources = settings, sources
+        self._haystack = sources.characters()
         self._find: registry.Find | None = None
         self._lock = Lock()
 
@@ -81,7 +82,11 @@ class Finder:
             return self._through_index(text, left_out)
 
     def among(self, text: Text, names: Iterable[str]) -> list[Passage]:
-        return self._method()(text, sorted(names))
+        if self.settings.method != "naql":
+            return self._method()(text, sorted(names))
+        return find_passages(
+            text, map(self.sources.__getitem__, sorted(names)), self.settings, self._haystack
+        )
 
     def _through_index(self, text: Text, left_out: Sequence[str]) -> list[Passage]:
         """An excerpt only shows whether its source is worth reading: passages come from whole sources."""
@@ -90,7 +95,7 @@ class Finder:
 
         def tried(names: Iterable[str]) -> list[Passage]:
             texts = (analyse(excerpts[name]) if name in excerpts else self.sources[name] for name in names)
-            return find_passages(text, texts, self.settings)
+            return find_passages(text, texts, self.settings, self._haystack)
 
         passages = tried(leads)
         fruitful = {name for passage in passages for name in (passage.source, *passage.also_in)}

@@ -42,6 +42,9 @@ class Sources(Mapping[str, Text]):
     def __len__(self) -> int:
         return sum(collection.totals()[0] for collection in self._collections)
 
+    def characters(self) -> int:
+        return sum(collection.totals()[1] for collection in self._collections)
+
     def is_one_file(self) -> bool:
         return all(isinstance(collection, Loose) for collection in self._collections) and len(self) == 1
 
