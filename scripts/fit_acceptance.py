@@ -214,7 +214,7 @@ def main():
     arguments = parser.parse_args()
     data, model = Path(os.environ["NAQL_DATA"]), load_model()
     model.most_sentences_kept = 1_000_000
-    evidence = [gather(model, pair, index) for index, pair in enumerate(fitting_pairs(data))]
+    evidence = [gather(model, pair, index) for index, pair in enumerate(fitting_pairs(data, model))]
     if arguments.cross_validate:
         cross_validate(data, evidence)
     else:

@@ -7,6 +7,8 @@ from functools import cache
 from itertools import islice
 from random import Random
 
+import numpy as np
+
 from naql.core.document import Document, Span
 from naql.lab.pan.evaluate import read_truth
 from naql.lab.pan.files import read_pairs
@@ -59,23 +61,42 @@ def read_corpus(data, corpus):
     return pairs
 
 
-def fitting_pairs(data):
+def fitting_pairs(data, model):
     random = Random(0)
     pairs = [pair for corpus in CORPORA for pair, _ in read_corpus(data, corpus)[::2]]
     reused = [pair for pair in pairs if pair.cases and pair.cases[0][1].length < 3 * pair.cases[0][0].length]
-    shortened = [shorten(pair, random) for pair in reused]
-    unpunctuated = [
-        unpunctuate(pair) for pair in pairs if pair.corpus != "pan13-train" and random.random() < 0.2
-    ]
-    interrupted = [interrupt(pair, random) for pair in reused if random.random() < 0.3]
+    honest = list(honest_pairs(data))
+    on_one_topic = [pair for pair in pairs if not pair.cases and pair.corpus != "pan13-train"] + honest
     return [
         *pairs,
-        *shortened,
-        *unpunctuated,
-        *filter(None, interrupted),
-        *honest_pairs(data),
+        *honest,
         *book_pairs(data, random),
+        *(shorten(pair, random) for pair in reused),
+        *(unpunctuate(pair) for pair in pairs if pair.corpus != "pan13-train" and random.random() < 0.2),
+        *filter(None, (interrupt(pair, random) for pair in reused if random.random() < 0.3)),
+        *(crop(pair, *pair.cases[0]) for pair in reused if len(pair.cases) == 1 and random.random() < 0.4),
+        *(crop(pair, *place) for pair in on_one_topic for place in nearest_places(pair, model)),
     ]
+
+
+def crop(pair, words, source_words):
+    """Keep a paragraph of each text. So little text gives no sign of which words are merely its topic."""
+    texts, cases = [], []
+    for text, middle in ((pair.text, words), (pair.source, source_words)):
+        first, last = max(text.sentence_at(middle.start) - 1, 0), text.sentence_at(middle.end - 1) + 2
+        start, end = text.sentence_spans[first:last].ravel()[[0, -1]].tolist()
+        texts.append(analyse(Document(text.document.name, text.document.text[start:end])))
+        cases.append(texts[-1].words_in(Span(*(offset - start for offset in text.characters_of(middle)))))
+    return replace(pair, text=texts[0], source=texts[1], cases=[tuple(cases)] if pair.cases else [])
+
+
+def nearest_places(pair, model):
+    """The two pairs of sentences in honest texts that are most alike."""
+    cosines = model.sentence_vectors(pair.text) @ model.sentence_vectors(pair.source).T
+    cosines *= np.outer(np.diff(pair.text.sentence_bounds) > 10, np.diff(pair.source.sentence_bounds) > 10)
+    for row in np.argsort(-cosines.max(axis=1))[:2].tolist():
+        sides = (pair.text, row), (pair.source, cosines[row].argmax())
+        yield [Span(*text.sentence_bounds[sentence : sentence + 2].tolist()) for text, sentence in sides]
 
 
 def shorten(pair, random):

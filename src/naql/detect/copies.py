@@ -16,7 +16,9 @@ _CHANCE_WORDS = 2
 
 
 def is_exact(text: Text, candidate: Candidate) -> bool:
-    return np.array_equal(text.forms[slice(*candidate.words)], candidate.source.forms[slice(*candidate.source_words)])
+    return np.array_equal(
+        text.forms[slice(*candidate.words)], candidate.source.forms[slice(*candidate.source_words)]
+    )
 
 
 def is_stock_phrase(text: Text, candidate: Candidate, min_words: int) -> bool:
@@ -24,7 +26,9 @@ def is_stock_phrase(text: Text, candidate: Candidate, min_words: int) -> bool:
     surprisal = text.surprisal[slice(*candidate.words)]
     if candidate.partners is not None:
         surprisal = surprisal[candidate.partners >= 0]
-    distinction = np.maximum(surprisal - _EVERYDAY_SURPRISAL, 0).sum() + _DISTINCTION_OF_A_WORD * len(surprisal)
+    distinction = np.maximum(surprisal - _EVERYDAY_SURPRISAL, 0).sum() + _DISTINCTION_OF_A_WORD * len(
+        surprisal
+    )
     return distinction < _LEAST_DISTINCTION * min(min_words / DEFAULT_MIN_WORDS, 1)
 
 
@@ -34,7 +38,10 @@ def is_plain_copy(text: Text, candidate: Candidate, min_words: int) -> bool:
         return False
     if candidate.words.length >= _LONGER_THAN_ANY_PHRASE:
         return True
-    sides = (text.sentence_bounds, candidate.words), (candidate.source.sentence_bounds, candidate.source_words)
+    sides = (
+        (text.sentence_bounds, candidate.words),
+        (candidate.source.sentence_bounds, candidate.source_words),
+    )
     is_whole = any(tuple(bounds[bounds.searchsorted(words)]) == words for bounds, words in sides)
     is_enough = is_whole or candidate.words.length >= _LONGER_THAN_ANY_NAME or min_words < DEFAULT_MIN_WORDS
     return is_enough and not is_stock_phrase(text, candidate, min_words)
@@ -43,7 +50,9 @@ def is_plain_copy(text: Text, candidate: Candidate, min_words: int) -> bool:
 def exact_runs(text: Text, candidate: Candidate, min_words: int) -> list[Candidate]:
     """The unbroken copies inside a candidate, less a word or two that ran on by chance past a sentence's end."""
     partners, first = candidate.partners, candidate.words.start
-    if partners is None or np.expm1(candidate.feature("longest run")) + 0.5 < min(min_words, _LONGER_THAN_ANY_PHRASE):
+    if partners is None or np.expm1(candidate.feature("longest run")) + 0.5 < min(
+        min_words, _LONGER_THAN_ANY_PHRASE
+    ):
         return []
     is_same = (partners >= 0) & (text.forms[slice(*candidate.words)] == candidate.source.forms[partners])
     breaks = np.flatnonzero(~(is_same[1:] & is_same[:-1] & (np.diff(partners) == 1))) + 1
@@ -51,7 +60,10 @@ def exact_runs(text: Text, candidate: Candidate, min_words: int) -> list[Candida
     bounds, runs = text.sentence_bounds, []
     for start, end in np.stack([starts, ends], axis=1)[ends - starts >= max(min_words, 2)].tolist():
         opening, closing = int(bounds[bounds.searchsorted(start)]), int(bounds[text.sentence_at(end)])
-        words = Span(opening if opening - start <= _CHANCE_WORDS else start, closing if end - closing <= _CHANCE_WORDS else end)
+        words = Span(
+            opening if opening - start <= _CHANCE_WORDS else start,
+            closing if end - closing <= _CHANCE_WORDS else end,
+        )
         if words.length >= min_words:
             runs.append(Candidate.of_copy(candidate.source, words, int(partners[words.start - first])))
     return runs

@@ -32,7 +32,9 @@ def read_best_first(
     for proposal in sorted(proposals, key=lambda one: (-one.score, one.comparison.source.document.name)):
         # A second source that is as near as the first is worth listing.
         seeds = proposal.seeds
-        has_better = (proposal.score < _NEARLY_AS_GOOD * best_score[seeds]) | (rivals[seeds] >= _MOST_RIVALS_READ)
+        has_better = (proposal.score < _NEARLY_AS_GOOD * best_score[seeds]) | (
+            rivals[seeds] >= _MOST_RIVALS_READ
+        )
         if proposal.gains[~has_better & ~has_words[seeds]].sum() < proposal.least_gain:
             continue
         candidates, sentences_read = read_proposal(model, pair_judge, proposal, is_copied)
