@@ -72,7 +72,7 @@ def gather(model, pair, index):
 
 
 def sentence_rows(pair, block):
-    """The corpora align passages, not sentences: within a case, a sentence's nearest is taken for its source."""
+    """The corpora align only passages. Within one, a sentence's nearest is taken for its source."""
     cases = [
         [case_of(text, sentence, [case[side] for case in pair.cases]) for sentence in block.pairs[:, side]]
         for side, text in enumerate((pair.text, pair.source))
@@ -142,7 +142,7 @@ def is_unlabelled_copy(pair, candidate, touched):
 
 
 def fit(rows):
-    """The mean of a few networks from different starts, which is steadier than one and is itself a network."""
+    """The mean of a few networks is steadier than one, and is itself a network."""
     features, labels, weights = map(np.array, zip(*rows, strict=True))
     mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-3
     members = [

@@ -145,7 +145,7 @@ def unpunctuate(pair):
 
 
 def book_pairs(data, random):
-    """Every other suspicious book of pan11-sample with its sources, and with books that it does not draw on."""
+    """Every other suspicious book of pan11-sample, with its sources and with some other books."""
     folder = data / "pan11-sample"
     names = sorted(path.name for path in (folder / "source").glob("*.txt"))
     for file in sorted(read_truth(folder / "suspicious"), key=lambda file: file.name)[::2]:

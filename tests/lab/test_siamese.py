@@ -101,7 +101,9 @@ def test_a_saved_model_judges_as_it_did_and_regardless_of_padding(tmp_path, mode
     loaded = load_judge(save_judge(judge, tmp_path / "model"))
     short, long = Pair("water", "पानी शहर", True), Pair(" ".join(ENGLISH), " ".join(HINDI), True)
     tolerance = 1e-5 if model in NETWORKS else 0.05
-    assert loaded.probabilities([short, long])[0] == pytest.approx(judge.probabilities([short])[0], abs=tolerance)
+    assert loaded.probabilities([short, long])[0] == pytest.approx(
+        judge.probabilities([short])[0], abs=tolerance
+    )
     assert loaded.threshold == judge.threshold
 
 
@@ -139,15 +141,28 @@ def test_the_commands_train_a_model_that_has_learnt(tmp_path, capsys):
     assert scores["weighted_f1"] > 0.85
     main(["siamese", "predict", model, "water city book", "किताब शहर पानी"])
     main(["siamese", "predict", model, "water city book", "राजा रात दूध"])
-    assert [line.split(" (")[0] for line in capsys.readouterr().out.splitlines()] == ["paraphrase", "not a paraphrase"]
+    assert [line.split(" (")[0] for line in capsys.readouterr().out.splitlines()] == [
+        "paraphrase",
+        "not a paraphrase",
+    ]
 
 
 def test_search_tries_every_combination_and_keeps_the_best(tmp_path, capsys):
     grid = ["--optimiser", "adam", "sgd", "--units", "4", "8", "--filters", "6", "--epochs", "1"]
     out = tmp_path / "search"
-    assert main(["siamese", "search", written(tmp_path / "train.tsv", toy_rows(60, 1)), "--out", str(out), *grid]) == 0
+    assert (
+        main(
+            ["siamese", "search", written(tmp_path / "train.tsv", toy_rows(60, 1)), "--out", str(out), *grid]
+        )
+        == 0
+    )
     lines = [line.replace("|", " ").split() for line in capsys.readouterr().out.splitlines()[4:8]]
-    assert {(line[0], line[1]) for line in lines} == {("adam", "4"), ("adam", "8"), ("sgd", "4"), ("sgd", "8")}
+    assert {(line[0], line[1]) for line in lines} == {
+        ("adam", "4"),
+        ("adam", "8"),
+        ("sgd", "4"),
+        ("sgd", "8"),
+    }
     assert f"{load_judge(out).validation.weighted_f1:.3f}" == max(line[3] for line in lines)
     assert (out / "search.png").read_bytes().startswith(b"\x89PNG")
 

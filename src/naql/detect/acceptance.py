@@ -32,7 +32,7 @@ class Judge:
     network: Network
     min_words: int
     haystack: int
-    """The characters of all the sources. The more was searched, the better a likeness that chance turns up."""
+    """The characters of all the sources. The more is searched, the more chance turns up."""
 
     def accept(self, candidates: list[Candidate]) -> list[Accepted]:
         candidates = [candidate for candidate in candidates if candidate.words.length >= self.min_words]

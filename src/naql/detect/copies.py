@@ -22,7 +22,7 @@ def is_exact(text: Text, candidate: Candidate) -> bool:
 
 
 def is_stock_phrase(text: Text, candidate: Candidate, min_words: int) -> bool:
-    """A short run of everyday words, which any two writers may arrive at. A low `min_words` lowers the bar."""
+    """A short run of everyday words, which any two writers may arrive at."""
     surprisal = text.surprisal[slice(*candidate.words)]
     if candidate.partners is not None:
         surprisal = surprisal[candidate.partners >= 0]
@@ -48,7 +48,7 @@ def is_plain_copy(text: Text, candidate: Candidate, min_words: int) -> bool:
 
 
 def exact_runs(text: Text, candidate: Candidate, min_words: int) -> list[Candidate]:
-    """The unbroken copies inside a candidate, less a word or two that ran on by chance past a sentence's end."""
+    """The unbroken copies inside a candidate, less any word that ran on by chance past a sentence."""
     partners, first = candidate.partners, candidate.words.start
     if partners is None or np.expm1(candidate.feature("longest run")) + 0.5 < min(
         min_words, _LONGER_THAN_ANY_PHRASE

@@ -1,4 +1,4 @@
-"""naql's own method: two channels find candidates, one model judges them, and the best of each stretch stays."""
+"""naql's own method: two channels find candidates, one model judges them, and the best stay."""
 
 from collections.abc import Iterable
 

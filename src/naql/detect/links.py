@@ -33,7 +33,7 @@ def pair_sentences(text: Text, source: Text, words: Span, partners: Ints) -> Int
 def link_by_meaning(
     model: Model, text: Text, source: Text, spans: tuple[Span, Span], pairs: Ints, partners: Ints
 ) -> Ints:
-    """Add to `partners` the words of paired sentences that are each other's nearest. Few and sure beats many."""
+    """Add to `partners` the words of paired sentences that are each other's nearest."""
     partners = partners.copy()
     words, source_words = spans
     taken = np.zeros(source_words.length, bool)

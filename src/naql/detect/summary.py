@@ -49,4 +49,6 @@ def _language_warning(text: Text, passages: list[Passage]) -> str | None:
     names = sorted("this language" if code == UNKNOWN else language(code).name for code in used - set(CODES))
     if not names:
         return None
-    return f"naql has not been evaluated on {', '.join(names)}: it may miss more, and each match needs a closer look."
+    return (
+        f"naql has not been evaluated on {', '.join(names)}: it may miss more, so judge each match with care"
+    )

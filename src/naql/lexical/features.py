@@ -89,7 +89,7 @@ def _in_step(partners: Ints, weights: Floats) -> float:
 
 @kernel
 def _places(partners: Ints, worth: Floats, source_words: int, source_start: int) -> tuple[float, float]:
-    """How much comes from one stretch of the source about as long as the region, and from how many stretches."""
+    """How much comes from one stretch of the source about the region's length, and from how many in all."""
     width = len(partners) // 2 + 1
     totals = np.zeros(source_words // width + 3)
     for index, there in enumerate(partners):

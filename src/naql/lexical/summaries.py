@@ -48,7 +48,7 @@ def _extent(places: Ints, bounds: Ints) -> tuple[int, int]:
 
 @kernel
 def _nats(is_found: bool, kept: float, expected: float) -> float:
-    """The log-odds for a summary, given whether something was found that chance puts there `expected` times."""
+    """The log-odds of a summary, from finding or missing what chance puts there `expected` times."""
     return min(np.log(kept * (1 + 1 / expected) + 1 - kept), _MOST_NATS) if is_found else np.log(1 - kept)
 
 

@@ -84,7 +84,7 @@ def _download() -> Path:
 
     from naql.semantic.conversion import SOURCE_FILES
 
-    class Megabytes(tqdm):  # type: ignore[type-arg]
+    class Megabytes(tqdm):
         """Hands the download's progress to whichever interface is watching."""
 
         def __init__(self, *, total: int | None = None, initial: int = 0, **_: Any) -> None:

@@ -142,7 +142,7 @@ def _load() -> Model:
 
 
 load_model = _Once(_load)
-"""The process's one Model. Fetches and prepares it at first need; raises ModelUnavailableError if it cannot."""
+"""The process's one Model. Fetches and prepares it at first need, or raises ModelUnavailableError."""
 
 
 def setup(source_folder: Path | str | None = None) -> None:

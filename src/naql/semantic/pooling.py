@@ -17,7 +17,7 @@ def word_weights(surprisal: Floats) -> Floats:
 
 @kernel
 def pool(rows: Ints, tokens: Ints, letters: Ints, weights: Floats, bounds: Ints) -> Floats:
-    """For each range of words, the weighted sum of their unit vectors. Longer tokens count for more of a word."""
+    """For each range of words, the weighted sum of their unit vectors. Long tokens count for more."""
     width = rows.shape[1]
     sums = np.zeros((len(bounds) - 1, width), np.float32)
     word = np.empty(width, np.int32)

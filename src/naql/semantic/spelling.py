@@ -30,7 +30,8 @@ def respell(word: str, code: str) -> str:
 def respell_passage(text: Text, words: Span) -> str:
     """A range of words on one line, with the punctuation between and around them."""
     raw, code, span = text.document.text, text.language_of(words), text.characters_of(words)
-    parts, position = [], span.start
+    parts: list[str] = []
+    position = span.start
     for index, word in enumerate(text.written_words(*words), words.start):
         parts += tidy(raw[position : text.starts[index]]), respell(word, code)
         position = text.ends[index]

@@ -14,7 +14,7 @@ Roles = NDArray[np.uint8]
 (
     UNSEEN, SPACE, NEWLINE, OTHER, HYPHEN, APOSTROPHE, COMMA, PERIOD, STOP, INVISIBLE, MARK, DIGIT, LETTER, SOLO,
 ) = range(14)  # fmt: skip
-"""A STOP always ends a sentence and a PERIOD may. A SOLO is a word by itself, in scripts without spaces."""
+"""A STOP always ends a sentence and a PERIOD may. A SOLO is a word by itself, as in Chinese."""
 
 _PUNCTUATION = {
     character: role
