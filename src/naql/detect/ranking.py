@@ -20,7 +20,8 @@ _NEARLY_ALL_LINKED = 0.8
 def best_first(text: Text, accepted: list[Accepted]) -> list[Accepted]:
     """A near copy goes before a looser match with another source, however long that is."""
     claimed: defaultdict[Text, Bools] = defaultdict(lambda: np.zeros(len(text), bool))
-    near, loose = [], []
+    near: list[Accepted] = []
+    loose: list[Accepted] = []
     for found in sorted(accepted, key=lambda found: _rank(text, found.candidate)):
         words = claimed[found.candidate.source][slice(*found.candidate.words)]
         is_near = found.candidate.feature("share linked") >= _NEARLY_ALL_LINKED and not words.any()

@@ -91,26 +91,20 @@ class Text:
 
     def part(self, words: Span) -> "Text":
         """A range of words as a text of one sentence. Its offsets are still those of the whole document."""
-        columns = (self.starts, self.ends, self.forms, self.stems, self.surprisal, self.is_number)
-        starts, ends, forms, stems, surprisal, is_number = (column[slice(*words)] for column in columns)
-        code, bounds, spans = (
-            self.language_of(words),
-            np.array([0, words.length]),
-            np.array([self.characters_of(words)]),
-        )
+        code, bounds, chosen = self.language_of(words), np.array([0, words.length]), slice(*words)
         return Text(
-            self.document,
-            code,
-            starts,
-            ends,
-            forms,
-            stems,
-            surprisal,
-            is_number,
-            bounds,
-            spans,
-            [code],
-            bounds,
+            document=self.document,
+            language=code,
+            starts=self.starts[chosen],
+            ends=self.ends[chosen],
+            forms=self.forms[chosen],
+            stems=self.stems[chosen],
+            surprisal=self.surprisal[chosen],
+            is_number=self.is_number[chosen],
+            sentence_bounds=bounds,
+            sentence_spans=np.array([self.characters_of(words)]),
+            sentence_languages=[code],
+            paragraph_bounds=bounds,
         )
 
     def derived(self, make: Callable[["Text"], Derived]) -> Derived:

@@ -12,7 +12,9 @@ Roles = NDArray[np.uint8]
 
 # Ordered, so that one comparison finds a group: white space, punctuation, then what words are made of.
 (
-    UNSEEN, SPACE, NEWLINE, OTHER, HYPHEN, APOSTROPHE, COMMA, PERIOD, STOP, INVISIBLE, MARK, DIGIT, LETTER, SOLO,
+    UNSEEN, SPACE, NEWLINE,
+    OTHER, HYPHEN, APOSTROPHE, COMMA, PERIOD, STOP,
+    INVISIBLE, MARK, DIGIT, LETTER, SOLO,
 ) = range(14)  # fmt: skip
 """A STOP always ends a sentence and a PERIOD may. A SOLO is a word by itself, as in Chinese."""
 
