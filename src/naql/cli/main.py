@@ -1,5 +1,6 @@
 """The `naql` command: its subcommands, and how each of them ends."""
 
+import gc
 import io
 import os
 import sys
@@ -44,6 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Importing numba and explaining passages make many objects, and hardly any garbage.
+    gc.set_threshold(100_000)
     parser = build_parser()
     arguments = parser.parse_args(argv)
     if arguments.command is None:

@@ -59,7 +59,7 @@ def read_proposal(
     comparison = proposal.comparison
     spans = proposal.sentences, proposal.source_sentences
     counts = len(comparison.vectors), len(comparison.source_vectors)
-    before = after = int(proposal.score > _CONFIDENT_SCORE)
+    before = after = int(proposal.score > _CONFIDENT_SCORE + proposal.least_gain)
     step = 1
     while True:
         spans = widen(comparison, spans, before, after)

@@ -16,7 +16,7 @@ _LENGTH_RATIO_COST = 0.05
 _FULL_SENTENCE = 15
 _COSTS = Costs(skip=0.03, drift=0.02, reach=4, least_score=0.01)
 # Within a language, shared names raise every cosine, and the word channel has had its turn.
-_LEAST_GAIN_IN_ONE_LANGUAGE = 0.22
+_LEAST_GAIN_IN_ONE_LANGUAGE = 0.25
 
 
 @dataclass(frozen=True, eq=False)

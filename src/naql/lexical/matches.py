@@ -1,6 +1,7 @@
 """Pairs of equal stems, each with what it is worth as evidence."""
 
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,22 +51,36 @@ class Index(NamedTuple):
 
 
 def compare(text: Text, source: Text) -> tuple[Side, Side, Matches]:
-    own, other = text.derived(_indexes), source.derived(_indexes)
-    stems, pairs, grams = (_translate(mine, theirs) for mine, theirs in zip(own, other, strict=True))
-    rarity, source_rarity = _rarities(
-        stems, own[0], other[0], text.derived(_chances), source.derived(_chances)
-    )
-    matches = Matches(*_match(stems, pairs, grams, rarity, *other))
+    own, words, word_pairs = text.derived(_words), source.derived(_words), source.derived(_word_pairs)
+    stems = _translate(own, words)
+    pairs = _look_up(text.stems, stems, word_pairs, 2)
+    long_grams, grams = word_pairs, np.full(len(text), -1, np.int32)
+    if np.diff(word_pairs.first_place).max() > _MOST_PLACES:
+        long_grams = source.derived(_long_grams)
+        grams = _look_up(text.stems, pairs, long_grams, _LONG_GRAM)
+    rarity, source_rarity = _rarities(stems, own, words, text.derived(_chances), source.derived(_chances))
+    matches = Matches(*_match(stems, pairs, grams, rarity, words, word_pairs, long_grams))
     side = Side(stems, pairs, rarity, text.sentence_bounds)
-    return side, Side(other[0].numbers, other[1].numbers, source_rarity, source.sentence_bounds), matches
+    return side, Side(words.numbers, word_pairs.numbers, source_rarity, source.sentence_bounds), matches
 
 
-def _indexes(text: Text) -> tuple[Index, ...]:
-    return tuple(Index(*_index(text.stems, length)) for length in (1, 2, _LONG_GRAM))
+def _index_of(length: int, text: Text) -> Index:
+    return Index(*_index(text.stems, length))
+
+
+_words, _word_pairs, _long_grams = (partial(_index_of, length) for length in (1, 2, _LONG_GRAM))
 
 
 def _chances(text: Text) -> Floats:
     return np.exp(-text.surprisal)
+
+
+@kernel
+def _key(stems: Ints, place: int, length: int) -> Any:
+    mixed = np.uint64(0)
+    for index in range(place, min(place + length, len(stems))):
+        mixed = (mixed + np.uint64(stems[index])) * _MIX
+    return np.int64(mixed)
 
 
 @kernel
@@ -86,12 +101,10 @@ def _index(stems: Ints, length: int) -> tuple[Ints, Ints, Ints, Ints, Ints]:
     first_place = np.zeros(count + 2, np.int32)
     distinct = 0
     for place in range(count):
-        mixed = np.uint64(0)
-        for stem in stems[place : place + length]:
-            mixed = (mixed + np.uint64(stem)) * _MIX
-        slot = _slot(slots, keys, np.int64(mixed))  # type: ignore[arg-type]
+        key = _key(stems, place, length)
+        slot = _slot(slots, keys, key)
         if slots[slot] < 0:
-            slots[slot], keys[distinct] = distinct, np.int64(mixed)
+            slots[slot], keys[distinct] = distinct, key
             distinct += 1
         numbers[place] = slots[slot]
         first_place[slots[slot] + 2] += 1
@@ -110,6 +123,16 @@ def _translate(own: Index, other: Index) -> Ints:
     for number, key in enumerate(own.keys):
         found[number] = other.slots[_slot(other.slots, other.keys, key)]
     return found[own.numbers]
+
+
+@kernel
+def _look_up(stems: Ints, shorter: Ints, other: Index, length: int) -> Ints:
+    """Likewise for runs of `length` stems, which are sought only where the `shorter` runs were found."""
+    found = np.full(len(stems), -1, np.int32)
+    for place in range(len(stems)):
+        if shorter[place] >= 0 and shorter[min(place + 1, len(stems) - 1)] >= 0:
+            found[place] = other.slots[_slot(other.slots, other.keys, _key(stems, place, length))]
+    return found
 
 
 @kernel

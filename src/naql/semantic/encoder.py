@@ -66,7 +66,7 @@ def _batches(lengths: list[int]) -> Iterator[list[int]]:
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         if batch and (
             (len(batch) + 1) * lengths[index] > _TOKENS_IN_A_BATCH
-            or lengths[index] > 1.25 * lengths[batch[0]]
+            or lengths[index] > 1.25 * lengths[batch[0]] + 8
         ):
             yield batch
             batch = []

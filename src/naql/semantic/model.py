@@ -19,7 +19,7 @@ from naql.semantic.spelling import respell
 from naql.semantic.table import DIMENSIONS, SPACE_STAMP, VOCABULARY, Space, Table
 from naql.text.analysis import Text
 from naql.text.languages import UNKNOWN
-from naql.text.lexicon import Records
+from naql.text.lexicon import Records, Spellings
 
 __all__ = ["MODEL_STAMP", "Model", "is_ready", "load_model", "setup"]
 
@@ -110,7 +110,9 @@ class Model:
 
     def _tokenise(self, text: Text) -> NDArray[Any]:
         runs = text.language_runs() or [(UNKNOWN, Span(0, 0))]
-        return np.concatenate([self._records_of(code).of(text.written_words(*run)) for code, run in runs])
+        return np.concatenate(
+            [Spellings.of(text.written_words(*run)).look_up(self._records_of(code)) for code, run in runs]
+        )
 
     def _records_of(self, language: str) -> Records:
         from naql.semantic.pooling import PIECES, WORD

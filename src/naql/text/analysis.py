@@ -121,8 +121,11 @@ def analyse(document: Document, language: str | None = None) -> Text:
     sentences = split_sentences(words, roles)
     languages = [language] * len(sentences.spans) if language else identify(words, sentences)
     runs = _runs(languages, sentences.bounds)
-    parts = [entries(code).of(words.strings[run.start : run.end]) for code, run in runs]
-    records = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, ENTRY), *parts])
+    if len(runs) == 1:
+        records = words.spellings.look_up(entries(runs[0][0]))
+    else:
+        parts = [entries(code).of(words.strings[run.start : run.end]) for code, run in runs]
+        records = np.concatenate([np.empty(0, ENTRY), *parts])
     return Text(
         document=document,
         language=_commonest(runs),

@@ -4,15 +4,18 @@ Joining the records of a text's words gives all its per-word arrays in one step.
 """
 
 import struct
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 from hashlib import blake2b
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from naql.core.arrays import Ints
 from naql.text.folding import fold
 from naql.text.frequency import surprisal
 from naql.text.languages import CODES, language
@@ -22,7 +25,7 @@ ABBREVIATION, LOOSE_PREFIX, LOOSE_SUFFIX = 1, 2, 4
 
 SHAPE = np.dtype([("script", "<u2"), ("marker_of", "u1"), ("flags", "u1")])
 """What a word shows before its language is known. `marker_of` has one bit for each of `CODES`."""
-ENTRY = np.dtype([("form", "<i8"), ("stem", "<i8"), ("surprisal", "<f4"), ("is_number", "?")])
+ENTRY = np.dtype([("form", "<i8"), ("stem", "<i8"), ("surprisal", "<f4"), ("is_number", "?")], align=True)
 
 _MOST_WORDS_KEPT = 600_000
 
@@ -42,6 +45,22 @@ class Records(dict[str, bytes]):
 
     def of(self, words: Iterable[str]) -> NDArray[Any]:
         return np.frombuffer(b"".join(map(self.__getitem__, words)), self._layout)
+
+
+class Spellings(NamedTuple):
+    """Some words, each spelling once. Looking up a third as many words saves most of the cache misses."""
+
+    distinct: list[str]
+    numbers: Ints
+
+    @classmethod
+    def of(cls, words: list[str]) -> "Spellings":
+        numbering: defaultdict[str, int] = defaultdict(count().__next__)
+        numbers = np.fromiter(map(numbering.__getitem__, words), np.int64, len(words))
+        return cls(list(numbering), numbers)
+
+    def look_up(self, records: Records) -> NDArray[Any]:
+        return records.of(self.distinct).take(self.numbers)
 
 
 @cache
@@ -89,7 +108,7 @@ def entries(code: str) -> Records:
         folded = fold(word)
         stem = stem_of(folded)
         form = _digest(folded)
-        figures = struct.pack("<f?", surprisal(folded, code), folded[:1].isdigit())
+        figures = struct.pack("<f?3x", surprisal(folded, code), folded[:1].isdigit())
         return form + (form if stem == folded else _digest(stem)) + figures
 
     return Records(entry, ENTRY)

@@ -12,7 +12,7 @@ from naql.text.characters import Roles
 from naql.text.folding import fold
 from naql.text.frequency import frequencies
 from naql.text.languages import CODES
-from naql.text.lexicon import LOOSE_PREFIX, LOOSE_SUFFIX, SHAPES
+from naql.text.lexicon import LOOSE_PREFIX, LOOSE_SUFFIX, SHAPES, Spellings
 
 LINE_END_HYPHEN = re.compile(r"[-‐\xad][ \t]*(?:\r\n?|\n)[ \t]*")
 
@@ -21,6 +21,7 @@ class Words(NamedTuple):
     starts: Ints
     ends: Ints
     strings: list[str]
+    spellings: Spellings
     shapes: NDArray[Any]
 
 
@@ -40,7 +41,8 @@ def split_words(text: str, roles: Roles) -> Words:
 
 def _words_at(text: str, starts: Ints, ends: Ints) -> Words:
     strings = slices(text, starts, ends)
-    return Words(starts, ends, strings, SHAPES.of(strings))
+    spellings = Spellings.of(strings)
+    return Words(starts, ends, strings, spellings, spellings.look_up(SHAPES))
 
 
 def _word_limits(roles: Roles) -> tuple[Ints, Ints]:
