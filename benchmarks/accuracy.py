@@ -7,7 +7,6 @@ Every other pair of each corpus was used in fitting, so the rest are also scored
 
 import argparse
 import os
-import re
 from itertools import combinations
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from sklearn.metrics import f1_score
 
 import naql
 from naql.core.settings import PAN_MIN_WORDS, Settings
+from naql.lab.counter import read_counter
 from naql.lab.pan.align import find_in_pairs
 from naql.lab.pan.annotation import Annotation
 from naql.lab.pan.evaluate import evaluate, read_truth
@@ -32,7 +32,6 @@ RUNS = {
     "amateur": ("translated/amateur", False),
     "same-language": ("translated/same-language", False),
 }
-DERIVATION = ("ND", "PD", "WD")
 
 
 def score_corpus(folder, lexical):
@@ -83,18 +82,6 @@ def print_plagdet(data, names):
     )
     print(Table("Plagdet (macro)", header, rows, 4).as_text(), end="\n\n")
     print(Table("By obfuscation or language pair", ("corpus", "plagdet"), parts, 3).as_text(), end="\n\n")
-
-
-def read_counter(folder):
-    """Each derived text with its source and its label. Some files are not well-formed XML."""
-    files = {path.name.lower(): path.read_text(encoding="utf-8-sig") for path in sorted(folder.glob("*.xml"))}
-    for name, content in files.items():
-        if name.endswith("p.xml"):
-            texts = (
-                re.sub(r"<[^>]*>", "\n", one).strip() for one in (content, files[name.replace("p.", ".")])
-            )
-            label = DERIVATION.index(re.search(r'classification="(\w+)"', content)[1])
-            yield *(naql.Document(*named) for named in zip(("derived", "source"), texts, strict=True)), label
 
 
 def cross_validated_f1(scores, labels, folds=10):

@@ -41,6 +41,7 @@ WEIGHT_OF_A_SHORT_CASE = 0.25
 # These are rare in the corpora.
 WEIGHT_OF_A_LONG_CASE, WEIGHT_OF_A_SUMMARY = 2.0, 2.0
 LONG_PASSAGE = 300
+WEIGHTS_BY_DERIVATION = (3.0, 1.2, 2.0)
 COSINE, SAME_WORDS, JOINING = map(
     PAIR_FEATURES.index, ("cosine", "share of same words", "gain from joining a neighbour")
 )
@@ -103,6 +104,10 @@ def passage_rows(pair, candidates):
         words, source_words = candidate.words, candidate.source_words
         if words.length < DEFAULT_MIN_WORDS or is_stock_phrase(pair.text, candidate, DEFAULT_MIN_WORDS):
             continue
+        if pair.derivation is not None:
+            if not candidate.feature("is summary") and (pair.derivation or not candidate.is_close_copy):
+                yield candidate.features, pair.derivation > 0, WEIGHTS_BY_DERIVATION[pair.derivation]
+            continue
         touched = [case for case in pair.cases if case[0].overlap(words)]
         true = [case for case in touched if case[1].overlap(source_words)]
         shared = sum(own.overlap(words) + other.overlap(source_words) for own, other in true)
@@ -159,8 +164,9 @@ def fit(rows):
 
 
 def fit_both(evidence):
+    aligned = [one for one in evidence if one.pair.derivation is None]
     pair_judge = fit(
-        [row for one in evidence for _, block in one.blocks for row in sentence_rows(one.pair, block)]
+        [row for one in aligned for _, block in one.blocks for row in sentence_rows(one.pair, block)]
     )
     rows = []
     for pair, by_words, blocks in evidence:

@@ -10,6 +10,7 @@ from random import Random
 import numpy as np
 
 from naql.core.document import Document, Span
+from naql.lab.counter import read_counter
 from naql.lab.pan.evaluate import read_truth
 from naql.lab.pan.files import read_pairs
 from naql.text.analysis import Text, analyse
@@ -33,6 +34,7 @@ class LabelledPair:
     """In words."""
     is_cut: bool = False
     """Whether the cases were cut down in the document only, so that their sources are too wide."""
+    derivation: int | None = None
 
     @property
     def languages(self):
@@ -70,6 +72,7 @@ def fitting_pairs(data, model):
     return [
         *pairs,
         *honest,
+        *news_pairs(data),
         *book_pairs(data, random),
         *(shorten(pair, random) for pair in reused),
         *(unpunctuate(pair) for pair in pairs if pair.corpus != "pan13-train" and random.random() < 0.2),
@@ -142,6 +145,12 @@ def unpunctuate(pair):
         (bare.words_in(pair.text.characters_of(words)), source_words) for words, source_words in pair.cases
     ]
     return replace(pair, text=bare, cases=cases)
+
+
+def news_pairs(data):
+    """Journalists' own rewriting, which no script imitates. Only the whole story has a label."""
+    for story, report, derivation in islice(read_counter(data / "counter"), 0, None, 2):
+        yield LabelledPair("counter", analyse(story), analyse(report), [], derivation=derivation)
 
 
 def book_pairs(data, random):

@@ -111,6 +111,11 @@ class TestWithinOneLanguage:
         found = passages(f"{halves[0]} {OWN_PARAGRAPH} {halves[1]}", lexical=lexical)
         assert [(passage.text, passage.source_text) for passage in found] == [(half, half) for half in halves]
 
+    def test_a_copy_is_whole_though_an_earlier_sentence_echoes_it(self, lexical):
+        echo = "My aunt says that mules are stubborn, and that wind and sunshine spoil the brine in her jars."
+        found = passages(f"{echo} {' '.join(COPIED)}", lexical=lexical)
+        assert [(passage.kind, passage.text) for passage in found] == [("verbatim", " ".join(COPIED))]
+
     def test_a_copy_without_punctuation_is_found(self, lexical):
         (passage,) = check(
             re.sub("[.,]", "", f"{OPENING} {' '.join(COPIED)} {CLOSING}"), lexical=lexical

@@ -10,6 +10,7 @@ from naql.lexical.matches import Side
 
 _MARGIN = 60
 _FURTHEST_MOVE = 100
+_LONG_RUN, _SHORT_RUN = 12, 4
 _CHANCE_NATS = 1.9
 _NEIGHBOUR_BONUS = 1.5
 _DISTANCE_COST = 0.625
@@ -33,12 +34,33 @@ def link(side: Side, source: Side, box: Ints, here: Ints, there: Ints) -> Links:
 
 
 @kernel
+def _run_length(stems: Ints, source_stems: Ints, here: int, there: int) -> int:
+    """Of the run of equal stems around a match, as far as it matters."""
+    length = 1
+    for step in (-1, 1):
+        for distance in range(1, _LONG_RUN):
+            place, other = here + step * distance, there + step * distance
+            if min(place, other) < 0 or place >= len(stems) or other >= len(source_stems):
+                break
+            if stems[place] != source_stems[other]:
+                break
+            length += 1
+    return length
+
+
+@kernel
 def _pair_up(side: Side, source: Side, box: Ints, here: Ints, there: Ints, first: int, drift: Floats) -> Ints:
     low, high = max(box[2] - _MARGIN, 0), min(box[3] + _MARGIN, len(source.stems))
     partners, is_taken = np.full(len(drift), -1, np.int32), np.zeros(high - low, np.bool_)
+    # Where a document says a thing twice, the copy gets the source's words, not the echo.
+    runs = np.empty(len(here), np.int32)
     for match in range(len(here)):
-        if partners[here[match] - first] < 0 and not is_taken[there[match] - low]:
-            partners[here[match] - first], is_taken[there[match] - low] = there[match], True
+        runs[match] = _run_length(side.stems, source.stems, here[match], there[match])
+    for shortest_run in (_LONG_RUN, _SHORT_RUN, 0):
+        for match in range(len(here)):
+            is_free = partners[here[match] - first] < 0 and not is_taken[there[match] - low]
+            if is_free and runs[match] >= shortest_run:
+                partners[here[match] - first], is_taken[there[match] - low] = there[match], True
     for needs_same_follower in (True, False):
         for index in range(len(partners)):
             stem, pair = side.stems[first + index], side.word_pairs[first + index]
