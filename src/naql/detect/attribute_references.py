@@ -44,18 +44,24 @@ def is_cited(passage: Passage, text: Text) -> bool:
     start, end = int(text.sentence_spans[first, 0]), int(text.sentence_spans[last, 1])
     if first and written[max(0, start - 10) : start].rstrip().endswith(":"):
         start = int(text.sentence_spans[first - 1, 0])
-    copied = passage.source_before + passage.source_text + passage.source_after
-    return any(
-        not written[end : found.start()].strip() and not _came_with_copy(found[0], passage, copied)
+    citations = [
+        found[0]
         for found in _CITATION.finditer(written, start, end + 220)
-    )
+        if not written[end : found.start()].strip()
+    ]
+    return bool(citations) and not _came_with_copy(citations, passage)
 
 
-def _came_with_copy(citation: str, passage: Passage, source: str) -> bool:
-    if passage.kind != "translation":
-        return " ".join(citation.split()) in " ".join(source.split())
-    numbers = re.findall(r"\d+", tidy(citation))
-    return any(numbers == re.findall(r"\d+", tidy(other)) for other in _CITATION.findall(passage.source_text))
+def _came_with_copy(citations: list[str], passage: Passage) -> bool:
+    if passage.kind == "translation":
+        in_source = set(map(_numbers, _CITATION.findall(passage.source_text)))
+        return in_source.issuperset(map(_numbers, citations))
+    source = " ".join((passage.source_before + passage.source_text + passage.source_after).split())
+    return all(" ".join(citation.split()) in source for citation in set(citations))
+
+
+def _numbers(citation: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\d+", tidy(citation)))
 
 
 def _heading_key(line: str) -> str:

@@ -14,7 +14,7 @@ from naql.semantic.model import Model
 from naql.text.analysis import Text
 
 _PROMISING = -2.0
-_CARRYING_ON, _ALIGNED, _SPLIT_OR_JOINED, _REPEATED = -2.0, -0.5, -0.3, 2.5
+_CARRYING_ON, _ALIGNED, _SPLIT_OR_JOINED, _REPEATED = -1.2, -0.5, -0.3, 2.5
 _SUREST = 8.0
 _WIDEST_GAP, _WIDEST_SOURCE_GAP = 80, 130
 _SHORTEST_INSERTION, _LONGEST_UNMATCHED = 14, 30

@@ -7,6 +7,8 @@ import numpy as np
 from naql.core.arrays import Floats, Ints
 from naql.core.kernel import kernel
 
+_MOST_NEIGHBOURS = 160
+
 
 class Costs(NamedTuple):
     skip: float
@@ -44,7 +46,7 @@ def _extend(here: Ints, there: Ints, gains: Floats, costs: Costs) -> tuple[Float
         best = 0.0
         for neighbour_band in range(band - 1, band + 2):
             other, seen = latest[neighbour_band], 0
-            while other >= 0 and here[match] - here[other] <= costs.reach and seen < 4 * costs.reach:
+            while other >= 0 and here[match] - here[other] <= costs.reach and seen < _MOST_NEIGHBOURS:
                 step, source_step = here[match] - here[other], there[match] - there[other]
                 if scores[other] > best and step > 0 and source_step != 0:
                     skipped = min(step, abs(source_step)) - 1

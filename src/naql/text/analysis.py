@@ -14,7 +14,7 @@ from naql.text.characters import roles_of
 from naql.text.folding import fold
 from naql.text.frequency import STOP_WORD_SURPRISAL
 from naql.text.identification import identify
-from naql.text.languages import UNKNOWN, language
+from naql.text.languages import UNKNOWN
 from naql.text.lexicon import ENTRY, entries
 from naql.text.sentences import split_sentences
 from naql.text.words import slices, split_words
@@ -53,14 +53,6 @@ class Text:
 
     def folded_words(self) -> list[str]:
         return list(map(fold, self.written_words()))
-
-    def stem_words(self) -> list[str]:
-        folded = self.folded_words()
-        return [
-            stem
-            for code, run in self.language_runs()
-            for stem in map(language(code).stem, folded[run.start : run.end])
-        ]
 
     def language_runs(self) -> list[tuple[str, Span]]:
         """Each stretch of one language, in words."""
