@@ -67,7 +67,7 @@ def print_plagdet(data, names):
                 flagged,
             )
         )
-        groups = whole.by_language_pair if len(whole.by_language_pair) > 1 else whole.by_obfuscation
+        groups = whole.by_obfuscation if name.startswith("pan13") else whole.by_language_pair
         parts.append(
             (name, ", ".join(f"{group} {scores.macro.plagdet:.3f}" for group, scores in groups.items()))
         )
