@@ -239,3 +239,13 @@ def test_a_phrase_shared_with_the_template_does_not_split_a_copy():
 def test_an_essay_that_is_mostly_quotation_says_so():
     assert "mostly quotation" in check(f"{BEFORE} “{COPY}”").warnings[0]
     assert not check(f"{BEFORE} {AFTER} “{COPY[:55]}” {AFTER}").warnings
+
+
+def test_marks_that_rewording_shifted_hide_no_dialogue():
+    sentences = SOURCE.replace("\n\n", " ").split(". ")
+    story = " ".join(f'"{sentence}," said the guide.' for sentence in sentences)
+    reworded = story.replace(" the ", " that ").replace('"', "")
+    middle = len(reworded) // 2
+    start, end = reworded.index(" ", middle - 150), reworded.index(" ", middle + 150)
+    essay = f'{reworded[:start]} "{reworded[start + 1 : end]}"{reworded[end:]}'
+    assert labels(essay, story) == ["none"]

@@ -142,6 +142,35 @@ class TestWithinOneLanguage:
         assert check(text, text, lexical=lexical).similarity == 1
 
 
+def test_two_tables_of_contents_do_not_match_by_their_numbers():
+    numerals = [
+        "I",
+        "II",
+        "III",
+        "IV",
+        "V",
+        "VI",
+        "VII",
+        "VIII",
+        "IX",
+        "X",
+        "XI",
+        "XII",
+        "XIII",
+        "XIV",
+        "XV",
+        "XVI",
+    ]
+    one, other = (
+        "\n".join(
+            f"{numeral} {title} {101 + page}"
+            for page, (numeral, title) in enumerate(zip(numerals, titles, strict=False))
+        )
+        for titles in (OPENING.split(), SOURCE.split())
+    )
+    assert check(one, other, lexical=True).passages == ()
+
+
 def test_a_lower_min_words_shows_shorter_copies():
     fragment = "I read that flamingos took over the abandoned basins last year."
     assert passages(fragment, lexical=True) == ()

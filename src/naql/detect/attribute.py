@@ -23,6 +23,8 @@ _SHORTEST_PART = 4
 _FEWEST_WORDS_THAT_COUNT = 8
 """Around a quotation, fewer shared words than this are its frame, such as "the minister said on Monday"."""
 _UNMATCHED_WORDS_IN_QUOTATION = 25
+_LONGEST_QUOTATION_IN_MARKS = 600
+_MARKS_OF_A_DIALOGUE = 6
 
 
 def attribute(text: Text, passages: Sequence[Passage], templates: Sequence[Text] = ()) -> list[Passage]:
@@ -39,7 +41,9 @@ def attribute(text: Text, passages: Sequence[Passage], templates: Sequence[Text]
     attributed = []
     for passage in passages:
         words = slice(*text.words_in(passage.span))
-        own = _passage_labels(labels[words].copy(), in_marks[words], in_own_marks[words])
+        own = _passage_labels(
+            labels[words].copy(), in_marks[words], in_own_marks[words] & ~_is_dialogue(passage)
+        )
         if passage.kind == "translation" and _translates_template(passage, templates):
             own[:] = _TEMPLATE
         for part in _split(text, passage, own):
@@ -75,10 +79,18 @@ def _quoted_words(text: Text, passages: Sequence[Passage]) -> tuple[Bools, Bools
 
 def _is_credible(text: Text, words: Span, matched: int) -> bool:
     """Two stray marks may happen to pair up around a copy. True ones lie close around what they quote."""
+    if words.length > _LONGEST_QUOTATION_IN_MARKS:
+        return False
     first, last = text.paragraph_bounds.searchsorted([words.start, words.end - 1], side="right")
     if first != last:
         return matched >= 0.85 * words.length > 0
     return matched > 0 and words.length - matched <= max(matched, _UNMATCHED_WORDS_IN_QUOTATION)
+
+
+def _is_dialogue(passage: Passage) -> np.bool_:
+    """Rewording shifts the many marks of a story's dialogue, until they pass for the writer's own."""
+    marks = sum(map(passage.source_text.count, '"“”„«»'))
+    return np.bool_(passage.kind != "verbatim" and marks >= _MARKS_OF_A_DIALOGUE)
 
 
 def _passage_labels(labels: Ints, in_marks: Bools, in_own_marks: Bools) -> Ints:

@@ -24,8 +24,9 @@ def is_exact(text: Text, candidate: Candidate) -> bool:
 def is_stock_phrase(text: Text, candidate: Candidate, min_words: int) -> bool:
     """A short run of everyday words, which any two writers may arrive at."""
     surprisal = text.surprisal[slice(*candidate.words)]
-    if candidate.partners is not None:
-        surprisal = surprisal[candidate.partners >= 0]
+    if candidate.partners is not None and not is_exact(text, candidate):
+        # Any two tables of contents, or runs of footnotes, count through the same numbers.
+        surprisal = surprisal[(candidate.partners >= 0) & ~text.is_number[slice(*candidate.words)]]
     distinction = np.maximum(surprisal - _EVERYDAY_SURPRISAL, 0).sum() + _DISTINCTION_OF_A_WORD * len(
         surprisal
     )

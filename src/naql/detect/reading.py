@@ -10,8 +10,8 @@ from naql.detect.proposals import Proposal
 from naql.semantic.model import Model
 from naql.text.analysis import Text
 
-_FRUITLESS_READS = 30
-_FRUITLESS_READS_OF_A_SENTENCE = 0.4
+_FRUITLESS_READS = 20
+_FRUITLESS_READS_BY_ROOT_OF_SENTENCES = 5
 _NEARLY_AS_GOOD = 0.85
 _MOST_RIVALS_READ = 3
 
@@ -27,7 +27,7 @@ def read_best_first(
         has_words[sentences] = True
         is_copied[sentences] |= candidate.is_close_copy
     best_score, rivals = np.zeros(count), np.zeros(count, int)
-    budget = _FRUITLESS_READS + _FRUITLESS_READS_OF_A_SENTENCE * count
+    budget = _FRUITLESS_READS + _FRUITLESS_READS_BY_ROOT_OF_SENTENCES * count**0.5
     accepted: list[Accepted] = []
     for proposal in sorted(proposals, key=lambda one: (-one.score, one.comparison.source.document.name)):
         # A second source that is as near as the first is worth listing.

@@ -8,6 +8,7 @@ import contextlib
 import json
 import math
 import os
+import re
 from functools import cache
 
 from naql.core.folders import cache_folder
@@ -17,7 +18,10 @@ from naql.text.scripts import SCRIPTS_WITHOUT_SPACES, script_of
 STOP_WORD_SURPRISAL = 7.3
 """Words less surprising than this, about the commonest 150 of a language, are its stop words."""
 
+ROMAN_NUMERAL = re.compile("(?=..)l?x{0,3}(ix|iv|v?i{0,3})")
+
 _UNLISTED_SURPRISAL = 14.0
+_LABEL_SURPRISAL = 6.0
 _WORDFREQ_CODES = {"no": "nb", "nn": "nb", "hr": "sh", "bs": "sh", "tl": "fil"}
 
 
@@ -60,6 +64,9 @@ def surprisal(folded: str, code: str) -> float:
     if _has_no_spaces(folded):
         # Much of a character is given away by the one before it.
         return min(-math.log(frequencies(code).get(folded, 1e-5)), 10.0) if frequencies(code) else 4.2
+    if (len(folded) == 1 and folded.isascii() and folded.isalpha()) or ROMAN_NUMERAL.fullmatch(folded):
+        # They come in runs that any two lists share.
+        return min(-math.log(frequencies(code).get(folded, 1e-6)), _LABEL_SURPRISAL)
     if folded.isdigit():
         # wordfreq pools all numbers of one length.
         return min(5.5 + 1.3 * len(folded), _UNLISTED_SURPRISAL)

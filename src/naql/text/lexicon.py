@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from naql.core.arrays import Ints
 from naql.text.folding import fold
-from naql.text.frequency import surprisal
+from naql.text.frequency import ROMAN_NUMERAL, surprisal
 from naql.text.languages import CODES, language
 from naql.text.scripts import script_of
 
@@ -108,7 +108,8 @@ def entries(code: str) -> Records:
         folded = fold(word)
         stem = stem_of(folded)
         form = _digest(folded)
-        figures = struct.pack("<f?3x", surprisal(folded, code), folded[:1].isdigit())
+        is_number = folded[:1].isdigit() or bool(ROMAN_NUMERAL.fullmatch(folded))
+        figures = struct.pack("<f?3x", surprisal(folded, code), is_number)
         return form + (form if stem == folded else _digest(stem)) + figures
 
     return Records(entry, ENTRY)
