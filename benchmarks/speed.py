@@ -232,8 +232,12 @@ def targets(inputs: Inputs, web: Web) -> Table:
 
     room = inputs.data / "classroom"
     classroom = [room / "essays", "--against", room / "sources", "--template", room / "template.txt"]
+    # Both processes meet the same words first, since a word costs most the first time.
+    warm_up, ten_essays = (checking("", inputs.essays(10, 10)) for _ in range(2))
+    warm_up.python()
+    warm_up.web(web)
+    on_the_web = web.measure(ten_essays.web).seconds / in_python(ten_essays.python).seconds
     thesis = naql.check(*inputs.essays(1, 50, words=100_000), lexical=True)
-    ten_essays = checking("", inputs.essays(10, 10))
     whole_class = sound(by_command("check", *classroom, "--format=html", "--out", inputs.path()))
     rows = [
         ["naql --help, s", 0.2, best("--help")],
@@ -251,7 +255,7 @@ def targets(inputs: Inputs, web: Web) -> Table:
         [
             "ten essays on the web, over the same in Python",
             1.1,
-            web.measure(ten_essays.web).seconds / in_python(ten_essays.python).seconds,
+            on_the_web,
         ],
     ]
     return Table("targets", ("measure", "at most", "measured"), rows)
