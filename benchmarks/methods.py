@@ -55,7 +55,11 @@ def pairs_job(folder, arguments):
 def books_job(folder, arguments):
     """There are no pairs: each document is checked against every source."""
     count = -(-arguments.pairs // PAIRS_PER_BOOK)
-    documents = sample(sorted((folder / "suspicious").glob("*.txt")), count, arguments.seed)
+    truth = read_truth(folder / "suspicious")
+    # Half of the books have no case, so a small sample of them all could have none.
+    with_cases = sorted(folder / "suspicious" / file.document for file in truth if file.annotations)
+    everything = sorted((folder / "suspicious").glob("*.txt"))
+    documents = sample(with_cases if count <= len(with_cases) else everything, count, arguments.seed)
     sources = sorted((folder / "source").glob("*.txt"))
     names = {path.name for path in documents}
 
@@ -68,7 +72,7 @@ def books_job(folder, arguments):
             for one in checked.passages
         ]
 
-    return [file for file in read_truth(folder / "suspicious") if file.document in names], detect
+    return [file for file in truth if file.document in names], detect
 
 
 def warm_up(methods):
