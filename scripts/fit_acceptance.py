@@ -16,7 +16,6 @@ import numpy as np
 from labelled_pairs import CORPORA, LabelledPair, fitting_pairs, read_corpus
 from sklearn.neural_network import MLPClassifier
 
-from naql.core.document import Span
 from naql.core.settings import DEFAULT_MIN_WORDS, PAN_MIN_WORDS, Settings
 from naql.detect.candidate import FEATURES, Candidate
 from naql.detect.copies import is_stock_phrase
@@ -95,7 +94,7 @@ def sentence_rows(pair, block):
 
 
 def case_of(text, sentence, spans):
-    words = Span(*text.sentence_bounds[sentence : sentence + 2].tolist())
+    words = text.words_of(sentence)
     return next((index for index, span in enumerate(spans) if 3 * span.overlap(words) > words.length), None)
 
 

@@ -99,7 +99,7 @@ def nearest_places(pair, model):
     cosines *= np.outer(np.diff(pair.text.sentence_bounds) > 10, np.diff(pair.source.sentence_bounds) > 10)
     for row in np.argsort(-cosines.max(axis=1))[:2].tolist():
         sides = (pair.text, row), (pair.source, cosines[row].argmax())
-        yield [Span(*text.sentence_bounds[sentence : sentence + 2].tolist()) for text, sentence in sides]
+        yield [text.words_of(sentence) for text, sentence in sides]
 
 
 def shorten(pair, random):
@@ -107,7 +107,7 @@ def shorten(pair, random):
     text, parts, kept, position = pair.text, [], [], 0
     for words, source_words in sorted(pair.cases):
         sentence = random.randint(text.sentence_at(words.start), text.sentence_at(words.end - 1))
-        start, end = text.sentence_bounds[sentence : sentence + 2].tolist()
+        start, end = text.words_of(sentence)
         whole, one = (
             text.characters_of(words),
             text.characters_of(Span(max(start, words.start), min(end, words.end))),

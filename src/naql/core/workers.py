@@ -62,11 +62,16 @@ class Workers:
             )
 
 
+def thread_count() -> int:
+    """One for each core that this process may use, up to a limit."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_THREADS)
+
+
 @contextmanager
 def workers(cluster: str | None = None) -> Iterator[Workers]:
     """This machine's cores, and those of the Dask scheduler at the address `cluster`."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    count = min(cores, _MOST_THREADS)
+    count = thread_count()
     threads = ThreadPoolExecutor(count, thread_name_prefix="naql")
     with ExitStack() as stack:
         stack.callback(threads.shutdown, wait=False, cancel_futures=True)

@@ -43,11 +43,10 @@ class Judge:
         all_log_odds = self.network.log_odds(np.array([candidate.features for candidate in candidates]))
         accepted = []
         for candidate, log_odds in zip(candidates, all_log_odds.tolist(), strict=True):
+            least = bar * min(_WORDS_THAT_CHANCE_REACHES / candidate.words.length, 1)
             if is_plain_copy(self.text, candidate, self.min_words):
                 accepted.append(_as_copy(candidate))
-            elif log_odds > bar * min(
-                _WORDS_THAT_CHANCE_REACHES / candidate.words.length, 1
-            ) and not is_stock_phrase(self.text, candidate, self.min_words):
+            elif log_odds > least and not is_stock_phrase(self.text, candidate, self.min_words):
                 accepted.append(Accepted(candidate, _strength(log_odds)))
             else:
                 runs = exact_runs(self.text, candidate, self.min_words)

@@ -58,7 +58,7 @@ def link_by_meaning(
 
 
 def _part(text: Text, sentence: int, within: Span) -> Span:
-    start, end = text.sentence_bounds[sentence : sentence + 2].tolist()
+    start, end = text.words_of(sentence)
     return Span(max(start, within.start), min(end, within.end))
 
 

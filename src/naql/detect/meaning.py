@@ -11,7 +11,6 @@ from naql.detect.network import Network
 from naql.detect.proposals import Comparison, Proposal
 from naql.detect.sentence_evidence import PAIR_FEATURES, pair_features, read
 from naql.semantic.model import Model
-from naql.text.analysis import Text
 
 _PROMISING = -2.0
 _CARRYING_ON, _ALIGNED, _SPLIT_OR_JOINED, _REPEATED = -1.2, -0.5, -0.3, 2.5
@@ -41,9 +40,7 @@ class Block(NamedTuple):
 
 def read_block(model: Model, comparison: Comparison, sentences: Span, source_sentences: Span) -> Block:
     sides = ((comparison.text, sentences), (comparison.source, source_sentences))
-    readings = read(
-        model, [(text, _words(text, Span(one, one + 1))) for text, span in sides for one in range(*span)]
-    )
+    readings = read(model, [(text, text.words_of(one)) for text, span in sides for one in range(*span)])
     rows, columns = readings[: sentences.length], readings[sentences.length :]
     first = sentences.start, source_sentences.start
     return Block(sentences, source_sentences, *pair_features(comparison, rows, columns, first))
@@ -84,10 +81,6 @@ def widen(comparison: Comparison, spans: tuple[Span, Span], before: int, after: 
             min(source_end + after + bool(after), len(comparison.source_vectors)),
         ),
     )
-
-
-def _words(text: Text, sentences: Span) -> Span:
-    return Span(int(text.sentence_bounds[sentences.start]), int(text.sentence_bounds[sentences.end]))
 
 
 def find_candidates(comparison: Comparison, block: Block, log_odds: Floats) -> list[Candidate]:
@@ -137,7 +130,7 @@ def _aligned(pairs: Ints, log_odds: Floats) -> list[int]:
 def _adjoin(comparison: Comparison, earlier: Ints, later: Ints, strangers: Ints) -> bool:
     """Whether two pairs belong to one passage. Sentences that resemble nothing are the writer's own."""
     gap, source_gap = (
-        max(_words(text, Span(min(one, other) + 1, max(one, other))).length, 0)
+        max(text.words_of(min(one, other) + 1, max(one, other)).length, 0)
         for text, one, other in zip((comparison.text, comparison.source), earlier, later, strict=True)
     )
     own = strangers[earlier[0] : later[0]].sum()
@@ -149,7 +142,7 @@ def _candidate(comparison: Comparison, pairs: Ints, features: Floats, log_odds: 
     spans, shares, lengths = [], [], []
     for text, sentences in zip((comparison.text, comparison.source), pairs.T, strict=True):
         sizes = text.sentence_bounds[sentences + 1] - text.sentence_bounds[sentences]
-        spans.append(_words(text, Span(sentences.min(), sentences.max() + 1)))
+        spans.append(text.words_of(sentences.min(), sentences.max() + 1))
         shares.append(sizes[np.unique(sentences, return_index=True)[1]].sum() / spans[-1].length)
         lengths.append(sizes)
     weights = np.minimum(np.minimum(*lengths), 30)

@@ -1,6 +1,5 @@
 """LaBSE, run by CTranslate2 in int8."""
 
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from naql.core.arrays import Floats
+from naql.core.workers import thread_count
 
 DIMENSIONS = 768
 _START, _END = 101, 102
 _LONGEST_PIECE = 190
 _TOKENS_IN_A_BATCH = 320
-_MOST_THREADS = 8
 _KNOWN_TOKENS = [15088, 23137, 28842, 15009, 14985, 16433, 119]  # "The cat sat on the mat."
 _KNOWN_VECTOR_HEAD = [-0.0060, 0.0261, -0.0336, 0.0057, -0.0344, 0.0231]
 
@@ -28,7 +27,7 @@ class Encoder:
         import ctranslate2
 
         # Whole batches on separate cores waste less than one batch spread over them.
-        threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        threads = thread_count()
         self._model = ctranslate2.Encoder(
             str(folder), compute_type="int8", inter_threads=threads, intra_threads=1
         )

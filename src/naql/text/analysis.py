@@ -66,6 +66,12 @@ class Text:
     def sentence_at(self, word: int) -> int:
         return int(self.sentence_bounds.searchsorted(word, side="right")) - 1
 
+    def words_of(self, first: int, last: int | None = None) -> Span:
+        """The words of one sentence, or of those from `first` up to but not including `last`."""
+        return Span(
+            int(self.sentence_bounds[first]), int(self.sentence_bounds[first + 1 if last is None else last])
+        )
+
     def words_in(self, characters: Span) -> Span:
         """The words that start within a range of characters."""
         return Span(*self.starts.searchsorted(characters).tolist())

@@ -1,6 +1,5 @@
 """Reads a PDF: each page from its text layer or else by OCR, saying which pages neither could read."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ from threading import Lock
 from naql.core.document import Document
 from naql.core.errors import InputError
 from naql.core.progress import track
+from naql.core.workers import thread_count
 from naql.intake import judge, limits, ocr
 from naql.intake.causes import CUT_SHORT, DAMAGED
 from naql.intake.isolation import Parser, isolated
@@ -93,7 +93,7 @@ def _recognise(parser: Parser, numbers: list[int]) -> dict[int, ocr.Reading | No
             latest[0] = reading
         return reading
 
-    pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
+    pool = ThreadPoolExecutor(thread_count())
     try:
         readings = track(pool.map(recognise, numbers), "Reading scanned pages", len(numbers))
         return dict(zip(numbers, readings, strict=True))
