@@ -5,6 +5,8 @@ import textwrap
 import zipfile
 import zlib
 
+from PIL import Image, ImageDraw, ImageFont
+
 from naql.intake.entry import Entry
 
 WORD = (
@@ -90,7 +92,7 @@ def set_in_lines(text, x=72, y=700, width=80):
     return "".join(shown(line, x, y - 14 * row) for row, line in enumerate(textwrap.wrap(text, width)))
 
 
-def pdf(*pages, letters=""):
+def pdf(*pages, letters="", picture=None):
     """Pages are content streams. Fonts F2 and F3 give `letters` the codes from 1; code 255 has no width."""
     mapping = "".join(f"<{code:02X}> <{ord(letter):04X}>\n" for code, letter in enumerate(letters, 1))
     to_unicode = (
@@ -99,11 +101,12 @@ def pdf(*pages, letters=""):
     )
     widths = f"/FirstChar 1/LastChar 255/Widths[{'500 ' * 254}0]/ToUnicode 4 0 R"
     fonts = "".join(f"/F{n}<</Type/Font/Subtype/TrueType/BaseFont/Made{n}{widths}>>" for n in (2, 3))
+    images = f"/XObject<</Picture {5 + 2 * len(pages)} 0 R>>" if picture else ""
     kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>".encode(),
-        f"<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>{fonts}>>>>".encode(),
+        f"<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>{fonts}>>{images}>>".encode(),
         _stream(to_unicode),
     ]
     for content in pages:
@@ -112,6 +115,9 @@ def pdf(*pages, letters=""):
             f"<</Type/Page/Parent 2 0 R{box}/Contents {len(objects) + 2} 0 R>>".encode(),
             _stream(content),
         ]
+    if picture:
+        kind = b"/Subtype/Image/Width %d/Height %d/ColorSpace/DeviceGray/BitsPerComponent 8" % picture.size
+        objects.append(_stream(zlib.compress(picture.tobytes())).replace(b"<<", b"<<" + kind, 1))
     data, table = b"%PDF-1.7\n", ["0000000000 65535 f \n"]
     for number, body in enumerate(objects, 1):
         table.append(f"{len(data):010} 00000 n \n")
@@ -126,17 +132,17 @@ def _stream(content):
     return b"<</Length %d/Filter/FlateDecode>>\nstream\n%s\nendstream" % (len(packed), packed)
 
 
+def picture_of(text):
+    image = Image.new("L", (1400, 700), "white")
+    ImageDraw.Draw(image).text(
+        (80, 100), textwrap.fill(text, 70), font=ImageFont.load_default(32), spacing=14
+    )
+    return image
+
+
 def scan(*texts, turned=0):
     """A PDF that holds only a picture of each text."""
-    from PIL import Image, ImageDraw, ImageFont
-
-    images = []
-    for text in texts:
-        image = Image.new("L", (1400, 700), "white")
-        ImageDraw.Draw(image).text(
-            (80, 100), textwrap.fill(text, 70), font=ImageFont.load_default(32), spacing=14
-        )
-        images.append(image.rotate(turned, expand=True))
+    images = [picture_of(text).rotate(turned, expand=True) for text in texts]
     buffer = io.BytesIO()
     images[0].save(buffer, "PDF", resolution=200, save_all=True, append_images=images[1:])
     return buffer.getvalue()

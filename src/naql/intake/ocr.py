@@ -17,6 +17,7 @@ from naql.intake.pdf.lines import Line, Page
 LANGUAGES = {"en": "eng", "de": "deu", "es": "spa", "ur": "urd", "fa": "fas", "hi": "hin", "bn": "ben"}
 """Tesseract's names for the main languages."""
 
+DPI = 300
 _MODELS = LANGUAGES | {
     "fr": "fra", "pt": "por", "it": "ita", "nl": "nld", "pl": "pol", "tr": "tur", "ar": "ara", "mr": "mar",
     "ne": "nep", "ru": "rus", "uk": "ukr", "el": "ell", "he": "heb", "ta": "tam", "th": "tha", "ko": "kor",

@@ -3,6 +3,7 @@
 import json
 import re
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -12,13 +13,14 @@ import pdf_oxide
 from naql.core.errors import InputError
 from naql.intake import limits
 from naql.intake.causes import LOCKED
-from naql.intake.pdf.lines import WHITE, Line, Page, Piece, assemble, doubles_back
+from naql.intake.ocr import DPI
+from naql.intake.pdf.lines import WHITE, Box, Line, Page, Picture, Piece, assemble, doubles_back
 
 _SHAPED_SCRIPT = re.compile("[\u0590-\u0dff\ufb1d-\ufdff\ufe70-\ufefc]")
 _PACKED_STREAM = re.compile(rb"stream\r?\n(?=\x78[\x01\x5e\x9c\xda]|\x48\x89)")
 _CHECKED_BYTES = 500_000
 _FULL_PAGE_CHARACTERS = 400
-_OCR_DPI = 300
+_LEAST_WIDTH, _LEAST_HEIGHT = 150, 25
 _OCR_PIXELS = 16_000_000
 
 
@@ -73,11 +75,34 @@ def read_pages(numbers: range) -> list[Page]:
 
 def render(number: int) -> tuple[bytes, int]:
     """A PNG for Tesseract, and its dots per inch."""
-    pdf = _open[0].pdf
-    left, bottom, right, top = pdf.page_media_box(number)
+    dpi = _dpi(number)
+    return _open[0].pdf.render_page(number, dpi=dpi), dpi
+
+
+def pictures_of_text(number: int, boxes: tuple[Box, ...]) -> list[Picture]:
+    from PIL import Image
+
+    from naql.intake.pictures import png_if_text
+
+    pdf, dpi, pictures = _open[0].pdf, _dpi(number), []
+    page_left, _, _, page_top = pdf.page_crop_box(number) or pdf.page_media_box(number)
+    drawn, turn = pdf.render_pixmap(number, dpi), pdf.page_rotation(number)
+    page = Image.frombytes("RGBA", (drawn.width, drawn.height), drawn.data).rotate(turn, expand=True)
+    for left, bottom, width, height in boxes:
+        x, y = left - page_left, page_top - bottom
+        x0, y0, x1, y1 = (side * dpi / 72 for side in (x, y - height, x + width, y))
+        x0, y0, x1, y1 = max(x0, 0), max(y0, 0), min(x1, page.width), min(y1, page.height)
+        if min(x1 - x0, y1 - y0) > _LEAST_HEIGHT and (
+            png := png_if_text(page.crop((x0, y0, x1, y1)).rotate(-turn, expand=True))
+        ):
+            pictures.append(Picture(png, bottom))
+    return pictures
+
+
+def _dpi(number: int) -> int:
+    left, bottom, right, top = _open[0].pdf.page_media_box(number)
     square_inches = abs((right - left) * (top - bottom)) / 72**2
-    dpi = max(1, min(_OCR_DPI, int((_OCR_PIXELS / square_inches) ** 0.5)))
-    return pdf.render_page(number, dpi=dpi), dpi
+    return max(1, min(DPI, int((_OCR_PIXELS / square_inches) ** 0.5)))
 
 
 def _page(number: int) -> Page:
@@ -93,9 +118,21 @@ def _page(number: int) -> Page:
     needs_glyphs = _SHAPED_SCRIPT.search(text) or doubles_back(pieces) or _has_white_text(number)
     lines = (_glyph_lines(number) if needs_glyphs else None) or assemble(pieces)
     pictured = _pictured(number) if len(text) < _FULL_PAGE_CHARACTERS else 0.0
-    return Page(
-        lines, abs(top - bottom), pictured, is_broken=not text and not pictured and _is_broken(number)
-    )
+    is_broken = not text and not pictured and _is_broken(number)
+    return Page(lines, abs(top - bottom), pictured, is_broken, tuple(_bare_images(number, lines)))
+
+
+def _bare_images(number: int, lines: list[Line]) -> Iterator[Box]:
+    """A watermark lies under the page's own text, and so does a scan that has been through OCR."""
+    with suppress(Exception):
+        for box in dict.fromkeys(image["bbox"] for image in _open[0].pdf.extract_images(number)):
+            left, bottom, width, height = box
+            is_typed_over = any(
+                bottom < line.y < bottom + height and left < (line.left + line.right) / 2 < left + width
+                for line in lines
+            )
+            if width > _LEAST_WIDTH and height > _LEAST_HEIGHT and not is_typed_over:
+                yield box
 
 
 def _has_white_text(number: int) -> bool:

@@ -37,12 +37,23 @@ class Line(NamedTuple):
     hidden: str = ""
 
 
+Box = tuple[float, float, float, float]
+"""Left, bottom, width and height."""
+
+
+class Picture(NamedTuple):
+    png: bytes
+    bottom: float
+
+
 class Page(NamedTuple):
     lines: list[Line]
     height: float
     pictured: float = 0.0
     """The share of the page under images; 1 where it has drawings but no text."""
     is_broken: bool = False
+    boxes: tuple[Box, ...] = ()
+    """Where it has images that are large enough to hold a paragraph, with no typed text over them."""
 
     @property
     def text(self) -> str:

@@ -2,26 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import groupby
-from threading import Lock
 
 from naql.core.document import Document
 from naql.core.errors import InputError
-from naql.core.progress import track
-from naql.core.workers import thread_count
 from naql.intake import judge, limits, ocr
 from naql.intake.causes import CUT_SHORT, DAMAGED
 from naql.intake.isolation import Parser, isolated
-from naql.intake.pdf.lines import Page
+from naql.intake.pdf.lines import Page, Picture
 from naql.intake.pdf.margins import without_running_lines
 from naql.intake.pdf.paragraphs import compose
+from naql.intake.recognition import GARBLED, PICTURE, read_pictures, recognise_all, settle
 
 _EXTRACT = "naql.intake.pdf.extract"
 _BATCH = 25
-_WORDS_IN_A_PICTURE = 15
-_GARBLED, _PICTURE = "garbled text", "a picture in place of text"
 _BROKEN = "damaged content. Ask for a new copy"
 
 
@@ -57,16 +52,30 @@ def _read_pages(parser: Parser, count: int) -> tuple[list[Page], dict[int, str]]
         characters += sum(len(page.text) for page in pages[first:])
         limits.refuse_above(characters, limits.CHARACTERS, "characters")
     faults = {number: fault for number, page in enumerate(pages) if (fault := _fault(page))}
-    readings = _recognise(parser, list(faults)) if faults and ocr.installed_languages() else {}
+    readings = recognise_all(
+        list(faults), lambda number: ocr.Image(*parser.call(f"{_EXTRACT}:render", number))
+    )
     problems = {number: _BROKEN for number, page in enumerate(pages) if page.is_broken}
-    for number, fault in faults.items():
-        pages[number], problem = _settle(pages[number], fault, readings.get(number))
+    for (number, fault), reading in zip(faults.items(), readings, strict=True):
+        pages[number], problem = settle(pages[number], fault, reading)
+        if problem:
+            problems[number] = problem
+    pictures = [
+        (number, found)
+        for number, page in enumerate(pages)
+        if page.boxes and number not in faults
+        for found in parser.call(f"{_EXTRACT}:pictures_of_text", number, page.boxes)
+    ]
+    for (number, picture), (read, problem) in zip(
+        pictures, read_pictures([picture.png for _, picture in pictures]), strict=True
+    ):
+        pages[number] = _with_picture(pages[number], picture, read)
         if problem:
             problems[number] = problem
     # A few pages may be blank or hold photographs, but then not most of them.
     wordless = [number for number in faults if number not in problems and not pages[number].lines]
     if 2 * len(wordless) >= count:
-        problems |= dict.fromkeys(wordless, f"{_PICTURE}, and OCR found no words. Ask for the original file")
+        problems |= dict.fromkeys(wordless, f"{PICTURE}, and OCR found no words. Ask for the original file")
     if parser.is_alive:
         parser.call(f"{_EXTRACT}:close_pdf")
     return pages, problems
@@ -74,56 +83,21 @@ def _read_pages(parser: Parser, count: int) -> tuple[list[Page], dict[int, str]]
 
 def _fault(page: Page) -> str | None:
     if judge.is_garbled(page.text):
-        return _GARBLED
-    return _PICTURE if page.is_picture else None
+        return GARBLED
+    return PICTURE if page.is_picture else None
 
 
-def _recognise(parser: Parser, numbers: list[int]) -> dict[int, ocr.Reading | None]:
-    lock = Lock()
-    latest: list[ocr.Reading | None] = [None]
-
-    def recognise(number: int) -> ocr.Reading | None:
-        try:
-            with lock:
-                image = ocr.Image(*parser.call(f"{_EXTRACT}:render", number))
-            reading = ocr.recognise(image, latest[0])
-        except (InputError, ocr.TesseractError):
-            return None
-        if len(reading.page.text.split()) >= _WORDS_IN_A_PICTURE:
-            latest[0] = reading
-        return reading
-
-    pool = ThreadPoolExecutor(thread_count())
-    try:
-        readings = track(pool.map(recognise, numbers), "Reading scanned pages", len(numbers))
-        return dict(zip(numbers, readings, strict=True))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _settle(page: Page, fault: str, reading: ocr.Reading | None) -> tuple[Page, str | None]:
-    """The better text of a doubted page, and what is still wrong with it."""
-    kept = page if fault == _PICTURE or judge.likely_languages(page.text) else page._replace(lines=[])
-    if reading is None:
-        if ocr.installed_languages():
-            return kept, f"{fault}, and OCR failed. Ask for the original file"
-        codes = judge.likely_languages(page.text) or ("ur", "hi", "bn", "fa", "de", "es")
-        return kept, f"{fault}. {ocr.remedy(codes)}, or ask for the original file"
-    words, layer = reading.page.text.split(), set(page.text.split())
-    agreed = sum(word in layer for word in words)
-    if agreed > (0.9 if judge.likely_languages(page.text) else 0.6) * len(words):
-        return page, None
-    if reading.is_reliable and (
-        fault == _PICTURE or 2 * len(reading.page.text) > len(page.text.replace(" ", ""))
-    ):
-        return reading.page, None
-    if fault == _PICTURE and len(words) < _WORDS_IN_A_PICTURE + len(page.text.split()):
-        return page, None
-    if reading.lacking:
-        return kept, f"{fault}. {ocr.remedy(reading.lacking)}, or ask for the original file"
-    nastaliq = " (it cannot read Nastaliq)" if reading.language == "ur" else ""
-    better = max(kept, reading.page, key=lambda choice: judge.known_letters(choice.text))
-    return better, f"{fault}, and OCR got only part of it{nastaliq}. Ask for the original file"
+def _with_picture(page: Page, picture: Picture, read: Page) -> Page:
+    """Its lines go in at its height and at the page's margin: a centred picture is no block quotation."""
+    if not read.lines:
+        return page
+    shift = min((line.left for line in page.lines), default=0.0) - min(line.left for line in read.lines)
+    lines = [
+        line._replace(left=line.left + shift, right=line.right + shift, y=line.y + picture.bottom)
+        for line in read.lines
+    ]
+    place = next((at for at, line in enumerate(page.lines) if line.y < picture.bottom), len(page.lines))
+    return page._replace(lines=[*page.lines[:place], *lines, *page.lines[place:]])
 
 
 def _describe(problems: dict[int, str]) -> list[str]:
