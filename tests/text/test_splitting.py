@@ -76,8 +76,20 @@ def test_a_heading_is_a_sentence_of_its_own():
     assert sentences(f"The crossing\n{textwrap.fill(PROSE, 60)}")[0] == "The crossing"
 
 
+@pytest.mark.parametrize(
+    ("joint", "parts"),
+    [
+        ("", ["It spread the infection.", "More help came from example.org and the U.S.A. in 2.5 days."]),
+        ("", ["वह घर में है.", "राम आई.आई.टी में गया।"]),
+        (" ", ["He took the crown of Delhi", "This is how it began", "In 1526 he told The Times of it"]),
+    ],
+)
+def test_a_lost_space_or_stop_does_not_join_sentences(joint, parts):
+    assert sentences(joint.join(parts)) == parts
+
+
 def test_text_without_punctuation_is_cut_into_readable_pieces():
-    lengths = np.diff(text_of(PROSE.replace(".", "") * 20).sentence_bounds)
+    lengths = np.diff(text_of(PROSE.lower().replace(".", " ") * 20).sentence_bounds)
     assert 10 <= lengths.min() <= lengths.max() <= 30
 
 

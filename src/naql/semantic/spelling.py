@@ -1,14 +1,17 @@
 """Text as LaBSE met it in training. Its tokenizer folds nothing, and it knows capitals."""
 
+from itertools import islice, product
+
 from naql.core.document import Span
 from naql.text.analysis import Text
 from naql.text.folding import fold, tidy, unmask
 from naql.text.frequency import frequencies
-from naql.text.languages import language
+from naql.text.languages import Language, language
 from naql.text.scripts import script_of
 from naql.text.words import LINE_END_HYPHEN
 
 _LONGEST_ACRONYM = 4
+_MOST_SPELLINGS_TRIED = 16
 
 
 def respell(word: str, code: str) -> str:
@@ -17,7 +20,7 @@ def respell(word: str, code: str) -> str:
         word = "".join(LINE_END_HYPHEN.sub("", word).split())
     if not word.isascii():
         data = language(code)
-        word = tidy(word).translate(data.spelling)
+        word = _on_own_keyboard(tidy(word), data)
         if data.script or any(script_of(letter) == "Latin" for letter in word):
             word = unmask(word)
     if word.isupper() and len(word) > 1:
@@ -25,6 +28,20 @@ def respell(word: str, code: str) -> str:
         if probability > 5e-5 or len(word) > _LONGEST_ACRONYM:
             return word.lower() if probability > 1e-5 else word.title()
     return word
+
+
+def _on_own_keyboard(word: str, data: Language) -> str:
+    """Where a foreign letter may stand for two, the commoner word is meant."""
+    if word.translate(data.spelling) == word:
+        return word
+    letters = (data.spelling.get(ord(letter), letter) for letter in word)
+    spellings = ["".join(one) for one in islice(product(*letters), _MOST_SPELLINGS_TRIED)]
+    if len(spellings) == 1:
+        return spellings[0]
+    import wordfreq
+
+    listed = wordfreq.get_frequency_dict(data.code, "small")
+    return max(spellings, key=lambda spelling: listed.get(spelling, 0.0))
 
 
 def respell_passage(text: Text, words: Span) -> str:

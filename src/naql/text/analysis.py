@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ from naql.text.folding import fold
 from naql.text.frequency import STOP_WORD_SURPRISAL
 from naql.text.identification import identify
 from naql.text.languages import UNKNOWN
-from naql.text.lexicon import ENTRY, entries
+from naql.text.lexicon import Spellings, entries
 from naql.text.sentences import split_sentences
 from naql.text.words import slices, split_words
 
@@ -29,6 +29,7 @@ class Text:
     """The language of most of its words."""
     starts: Ints
     ends: Ints
+    spellings: Spellings
     forms: Ints
     """A hash of each folded word, the same in every process."""
     stems: Ints
@@ -95,6 +96,7 @@ class Text:
             language=code,
             starts=self.starts[chosen],
             ends=self.ends[chosen],
+            spellings=self.spellings._replace(numbers=self.spellings.numbers[chosen]),
             forms=self.forms[chosen],
             stems=self.stems[chosen],
             surprisal=self.surprisal[chosen],
@@ -103,6 +105,18 @@ class Text:
             sentence_spans=np.array([self.characters_of(words)]),
             sentence_languages=[code],
             paragraph_bounds=bounds,
+        )
+
+    def section(self, sentences: Span) -> "Text":
+        """Some sentences as a text, whose offsets are still those of the whole document."""
+        if sentences.length == len(self.sentence_spans):
+            return self
+        words = self.words_of(*sentences)
+        return replace(
+            self.part(words),
+            sentence_bounds=self.sentence_bounds[sentences.start : sentences.end + 1] - words.start,
+            sentence_spans=self.sentence_spans[slice(*sentences)],
+            sentence_languages=self.sentence_languages[slice(*sentences)],
         )
 
     def derived(self, make: Callable[["Text"], Derived]) -> Derived:
@@ -118,17 +132,14 @@ def analyse(document: Document, language: str | None = None) -> Text:
     words = split_words(document.text, roles)
     sentences = split_sentences(words, roles)
     languages = [language] * len(sentences.spans) if language else identify(words, sentences)
-    runs = _runs(languages, sentences.bounds)
-    if len(runs) == 1:
-        records = words.spellings.look_up(entries(runs[0][0]))
-    else:
-        parts = [entries(code).of(words.strings[run.start : run.end]) for code, run in runs]
-        records = np.concatenate([np.empty(0, ENTRY), *parts])
+    runs = _runs(languages, sentences.bounds) or [(UNKNOWN, Span(0, 0))]
+    records = words.spellings.look_up_runs([(entries(code), run) for code, run in runs])
     return Text(
         document=document,
         language=_commonest(runs),
         starts=words.starts,
         ends=words.ends,
+        spellings=words.spellings,
         forms=records["form"].copy(),
         stems=records["stem"].copy(),
         surprisal=records["surprisal"].copy(),

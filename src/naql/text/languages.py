@@ -14,7 +14,8 @@ UNKNOWN = "und"
 
 _OTHER_RIGHT_TO_LEFT = frozenset({"ar", "arz", "ary", "he", "ps", "sd", "ug", "yi", "dv", "ckb", "pnb"})
 _WORD_LISTS = (
-    "markers", "abbreviations", "pronouns", "months", "suffixes", "loose_prefixes", "loose_suffixes",
+    "markers", "openers", "abbreviations", "pronouns", "months", "suffixes",
+    "loose_prefixes", "loose_suffixes",
 )  # fmt: skip
 _SHORTEST_STEM = 3
 _STEM_WITHOUT_RULES = 6
@@ -30,6 +31,8 @@ class Language:
     rtl: bool = False
     markers: frozenset[str] = frozenset()
     """Common words that tell it from the other languages of its script."""
+    openers: frozenset[str] = frozenset()
+    """Common words that have a capital only at the start of a sentence or a title."""
     abbreviations: frozenset[str] = frozenset()
     pronouns: frozenset[str] = frozenset()
     months: frozenset[str] = frozenset()
@@ -40,7 +43,7 @@ class Language:
     quotes: tuple[tuple[str, str], ...] = (("“", "”"), ('"', '"'), ("«", "»"), ("„", "“"), ("「", "」"))
     bibliography: tuple[str, ...] = ()
     spelling: dict[int, str] = field(default_factory=dict, compare=False)
-    """From the letters of a foreign keyboard to its own."""
+    """From each letter of a foreign keyboard to those of its own that it may stand for, likeliest first."""
 
     @cached_property
     def _snowball(self) -> Stemmer.Stemmer | None:

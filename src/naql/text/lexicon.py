@@ -5,7 +5,7 @@ Joining the records of a text's words gives all its per-word arrays in one step.
 
 import struct
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from hashlib import blake2b
 from itertools import count
@@ -16,12 +16,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from naql.core.arrays import Ints
+from naql.core.document import Span
 from naql.text.folding import fold
 from naql.text.frequency import ROMAN_NUMERAL, surprisal
 from naql.text.languages import CODES, language
 from naql.text.scripts import script_of
 
-ABBREVIATION, LOOSE_PREFIX, LOOSE_SUFFIX = 1, 2, 4
+ABBREVIATION, LOOSE_PREFIX, LOOSE_SUFFIX, OPENER, CAPITALISED, UPPER_START, CASELESS = (
+    1 << bit for bit in range(7)
+)
 
 SHAPE = np.dtype([("script", "<u2"), ("marker_of", "u1"), ("flags", "u1")])
 """What a word shows before its language is known. `marker_of` has one bit for each of `CODES`."""
@@ -56,11 +59,18 @@ class Spellings(NamedTuple):
     @classmethod
     def of(cls, words: list[str]) -> "Spellings":
         numbering: defaultdict[str, int] = defaultdict(count().__next__)
-        numbers = np.fromiter(map(numbering.__getitem__, words), np.int64, len(words))
+        numbers = np.fromiter(map(numbering.__getitem__, words), np.int32, len(words))
         return cls(list(numbering), numbers)
 
     def look_up(self, records: Records) -> NDArray[Any]:
         return records.of(self.distinct).take(self.numbers)
+
+    def look_up_runs(self, runs: Sequence[tuple[Records, Span]]) -> NDArray[Any]:
+        """Each of some ranges of the words in its own records."""
+        if len(runs) == 1 and len(self.distinct) <= len(self.numbers):
+            return self.look_up(runs[0][0])
+        spell = self.distinct.__getitem__
+        return np.concatenate([own.of(map(spell, self.numbers[slice(*run)].tolist())) for own, run in runs])
 
 
 @cache
@@ -74,6 +84,7 @@ def _listed_words() -> dict[str, tuple[int, int]]:
     for bit, data in enumerate(map(language, CODES)):
         for words, marker, flag in (
             (data.markers, 1 << bit, 0),
+            (data.openers, 0, OPENER),
             (data.abbreviations, 0, ABBREVIATION),
             (data.loose_prefixes, 0, LOOSE_PREFIX),
             (data.loose_suffixes, 0, LOOSE_SUFFIX),
@@ -90,6 +101,10 @@ def _shape(word: str) -> bytes:
     marker_of, flags = _listed_words().get(folded, (0, 0))
     if len(folded) == 1 and script in ("Latin", "Cyrillic"):
         flags |= ABBREVIATION
+    if word[0].isupper():
+        flags |= UPPER_START | CAPITALISED * word[1:].islower()
+    elif script and not word[0].islower():
+        flags |= CASELESS
     return struct.pack("<HBB", script_id(script), marker_of, flags)
 
 

@@ -1,4 +1,7 @@
-"""Splitting words into paragraphs and sentences, without regard to capitals or the width of the lines."""
+"""Splitting words into paragraphs and sentences, whatever the width of the lines.
+
+Capitals count only where the punctuation is faulty, so well-typed text splits alike in any case.
+"""
 
 from typing import NamedTuple
 
@@ -7,7 +10,7 @@ import numpy as np
 from naql.core.arrays import Bools, Ints
 from naql.text import characters as role
 from naql.text.characters import Roles
-from naql.text.lexicon import ABBREVIATION
+from naql.text.lexicon import ABBREVIATION, CAPITALISED, CASELESS, OPENER, UPPER_START
 from naql.text.words import Words
 
 _WRAP_WIDTHS = range(30, 161)
@@ -28,7 +31,7 @@ def split_sentences(words: Words, roles: Roles) -> Sentences:
         return Sentences(np.zeros(1, np.int64), np.zeros((0, 2), np.int64), np.zeros(1, np.int64))
     starts_paragraph = _paragraph_starts(words, roles)
     stops = np.flatnonzero((roles == role.PERIOD) | (roles == role.STOP))
-    bounds = np.flatnonzero(starts_paragraph | _follows_stop(words, roles, stops))
+    bounds = np.flatnonzero(starts_paragraph | _follows_stop(words, roles, stops) | _lacks_its_stop(words))
     bounds = _cut_long_sentences(bounds, words)
     return Sentences(bounds, _spans(bounds, words, roles, stops), np.flatnonzero(starts_paragraph))
 
@@ -64,10 +67,25 @@ def _follows_stop(words: Words, roles: Roles, stops: Ints) -> Bools:
     is_within = (following > 0) & (following < count)
     stops, following = stops[is_within], following[is_within]
     previous_end, next_start = words.ends[following - 1], words.starts[following]
-    is_abbreviation = (words.shapes["flags"][following - 1] & ABBREVIATION > 0) & (previous_end == stops)
-    ends_sentence = (next_start > stops + 1) & ~is_abbreviation & (roles[stops + 1] != role.COMMA)
+    last, first = words.shapes[following - 1], words.shapes[following]
+    is_abbreviation = (last["flags"] & ABBREVIATION > 0) & (previous_end == stops)
+    # Pasting loses the space after a stop. The parts of addresses and initials look different.
+    lacks_its_space = (first["flags"] & CAPITALISED > 0) | (
+        (first["flags"] & CASELESS > 0) & (last["marker_of"] > 0)
+    )
+    is_parted = (next_start > stops + 1) | lacks_its_space
+    ends_sentence = is_parted & ~is_abbreviation & (roles[stops + 1] != role.COMMA)
     follows[following[(next_start > stops) & (ends_sentence | (roles[stops] == role.STOP))]] = True
     return follows
+
+
+def _lacks_its_stop(words: Words) -> Bools:
+    """A word such as "The" opens a sentence although no stop comes before it, unless it opens a title."""
+    flags, opens = words.shapes["flags"], np.zeros(len(words.starts) + 1, bool)
+    is_opener = flags[1:-1] & (OPENER | CAPITALISED) == OPENER | CAPITALISED
+    is_unpunctuated = words.starts[1:-1] - words.ends[:-2] == 1
+    opens[1:-2] = is_opener & is_unpunctuated & (flags[2:] & UPPER_START == 0)
+    return opens
 
 
 def _cut_long_sentences(bounds: Ints, words: Words) -> Ints:
