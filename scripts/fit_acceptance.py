@@ -121,6 +121,8 @@ def passage_rows(pair, candidates):
             elif pair.corpus != "pan11-sample" or not is_scrap:
                 weight = WEIGHT_OF_A_SUMMARY if is_of_summary else 1.0
                 yield candidate.features, True, WEIGHT_OF_A_SHORT_CASE if pair.is_cut or is_scrap else weight
+        elif pair.corpus == "wikipedia" and len(true) > 1 and precision < 0.6:
+            yield candidate.features, False, WEIGHT_OF_A_FALSE_PASSAGE
         elif (precision < 0.2 or candidate.feature("is summary")) and not is_unlabelled_copy(
             pair, candidate, touched
         ):

@@ -72,6 +72,7 @@ def fitting_pairs(data, model):
     return [
         *pairs,
         *honest,
+        *filter(None, (sprinkle(pair, random) for pair in honest[::2])),
         *news_pairs(data),
         *book_pairs(data, random),
         *(shorten(pair, random) for pair in reused),
@@ -134,6 +135,25 @@ def interrupt(pair, random):
     halves = Span(whole.start - moved, middle - moved), Span(middle, whole.end)
     return replace(
         pair, text=changed, cases=[(changed.words_in(half), source_words) for half in halves], is_cut=True
+    )
+
+
+def sprinkle(pair, random):
+    """Copy a sentence here and there into an honest text, in the source's order."""
+    text, source = pair.text, pair.source
+    long_enough = np.flatnonzero(np.diff(source.sentence_bounds) >= 15).tolist()
+    count, step, source_step = random.randint(3, 8), random.randint(2, 8), random.randint(1, 5)
+    places = range(1, len(text.sentence_spans), step)[:count]
+    raw, parts, cases, position = text.document.text, [], [], 0
+    for place, sentence in zip(places, long_enough[::source_step], strict=False):
+        copied = Span(*source.sentence_spans[sentence]).of(source.document.text)
+        parts.append(raw[position : (position := text.sentence_spans[place, 0])])
+        start = sum(map(len, parts))
+        parts.append(copied + " ")
+        cases.append((Span(start, start + len(copied)), source.words_of(sentence)))
+    changed = analyse(Document(text.document.name, "".join(parts) + raw[position:]))
+    return cases and replace(
+        pair, text=changed, cases=[(changed.words_in(own), other) for own, other in cases]
     )
 
 

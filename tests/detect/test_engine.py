@@ -111,6 +111,18 @@ class TestWithinOneLanguage:
         found = passages(f"{halves[0]} {OWN_PARAGRAPH} {halves[1]}", lexical=lexical)
         assert [(passage.text, passage.source_text) for passage in found] == [(half, half) for half in halves]
 
+    def test_two_paragraphs_copied_in_another_order_are_two_copies(self, lexical):
+        halves = " ".join(SOURCE_SENTENCES[5:]), " ".join(SOURCE_SENTENCES[:5])
+        found = passages(" ".join(halves), lexical=lexical)
+        assert [(passage.kind, passage.text) for passage in found] == [("verbatim", half) for half in halves]
+
+    def test_sentences_copied_here_and_there_do_not_accuse_the_text_between(self, lexical):
+        own = (SAME_TOPIC, f"{OWN_PARAGRAPH} {OPENING}", f"{CLOSING} {OWN_PARAGRAPH}", SAME_TOPIC, CLOSING)
+        essay = " ".join(
+            f"{copied} {after}" for copied, after in zip(SOURCE_SENTENCES[1::2], own, strict=True)
+        )
+        assert [passage.text for passage in passages(essay, lexical=lexical)] == SOURCE_SENTENCES[1::2]
+
     def test_a_copy_is_whole_though_an_earlier_sentence_echoes_it(self, lexical):
         echo = "My aunt says that mules are stubborn, and that wind and sunshine spoil the brine in her jars."
         found = passages(f"{echo} {' '.join(COPIED)}", lexical=lexical)

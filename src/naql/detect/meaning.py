@@ -13,12 +13,12 @@ from naql.detect.sentence_evidence import PAIR_FEATURES, pair_features, read
 from naql.semantic.model import Model
 
 _PROMISING = -2.0
-_CARRYING_ON, _ALIGNED, _SPLIT_OR_JOINED, _REPEATED = -1.2, -0.5, -0.3, 2.5
+_CARRYING_ON, _ALIGNED, _SPLIT_OR_JOINED, _REPEATED = -1.2, -0.5, 0.1, 2.5
 _SUREST = 8.0
 _WIDEST_GAP, _WIDEST_SOURCE_GAP = 80, 130
 _SHORTEST_INSERTION, _LONGEST_UNMATCHED = 14, 30
 _RESEMBLING = -3.5
-_CONFIDENT_SCORE = 0.25
+_CONFIDENT_SCORE = 0.15
 _AVERAGED = [
     PAIR_FEATURES.index(name)
     for name in ("cosine", "static margin", "lesser coverage", "share of same words")

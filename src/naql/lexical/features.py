@@ -29,10 +29,13 @@ WORD_FEATURES = (
     "places",
     "share of rare words linked",
     "share of links in step",
+    "share in long runs",
+    "share of rarity linked outside long runs",
 )
 _COMMON = 7.0
 _RARE = 8.5
 _WORTH_OF_A_PLACE = 10.0
+_LONG_RUN = 10
 
 
 @kernel
@@ -54,6 +57,23 @@ def _runs(partners: Ints) -> tuple[int, int, int, int]:
         in_order += 0 < there - previous <= 12
         longest, previous = max(longest, run), there
     return in_pairs, in_fours, longest, in_order
+
+
+@kernel
+def _beside_copies(partners: Ints, weights: Floats) -> tuple[float, float]:
+    """A few copied sentences must not vouch for the text between them."""
+    copied = start = 0
+    linked = total = 0.0
+    for end in range(1, len(partners) + 1):
+        if end < len(partners) and partners[end - 1] >= 0 and partners[end] == partners[end - 1] + 1:
+            continue
+        if end - start >= _LONG_RUN:
+            copied += end - start
+        else:
+            for index in range(start, end):
+                linked, total = linked + weights[index] * (partners[index] >= 0), total + weights[index]
+        start = end
+    return copied / len(partners), (linked + 10) / (total + 20)
 
 
 @kernel
@@ -157,5 +177,6 @@ def word_features(side: Side, source: Side, box: Ints, links: Links) -> tuple[Fl
         *_places(partners, links.worth[box[0] - links.first :], source_words, box[2]),
         (rare + 0.5) / (all_rare + 2),
         _in_step(partners, weights),
+        *_beside_copies(partners, weights),
     )
     return np.array(features), partners

@@ -11,6 +11,7 @@ _WIDEST_GAP = 30
 _WIDEST_SOURCE_GAP = 40
 _COST_OF_A_WORD = 0.85
 _COST_OF_A_JOIN = 5.0
+_PARAGRAPH = 45
 
 _FAR_COSTS = Costs(skip=0.03, drift=0.05, reach=600, least_score=40.0)
 _SCORE_BY_CHANCE = 6.0
@@ -47,6 +48,15 @@ def join_far(matches: Matches, chains: Chains) -> Chains:
 
 
 @kernel
+def _are_swapped_copies(box: Ints, other: Ints) -> bool:
+    """Two paragraphs copied whole, in another order, are clearer as two copies than as one rewrite."""
+    for one in (box, other):
+        if one[1] - one[0] < _PARAGRAPH or abs(one[1] - one[0] - one[3] + one[2]) > 1:
+            return False
+    return (box[0] < other[0]) != (box[2] < other[2])
+
+
+@kernel
 def _absorb(chains: Chains, by_start: Ints, first_in_reach: Ints) -> Ints:
     boxes, scores = chains.boxes, chains.scores
     owners = np.arange(len(boxes))
@@ -74,7 +84,8 @@ def _absorb(chains: Chains, by_start: Ints, first_in_reach: Ints) -> Ints:
                     1 - max(-gap / (end - start), -source_gap / (source_end - source_start), 0.0)
                 )
                 cost = _COST_OF_A_JOIN + _COST_OF_A_WORD * (max(gap, 0) + max(source_gap, 0))
-                if gap <= _WIDEST_GAP and source_gap <= _WIDEST_SOURCE_GAP and gain > cost:
+                is_near = gap <= _WIDEST_GAP and source_gap <= _WIDEST_SOURCE_GAP
+                if is_near and gain > cost and not _are_swapped_copies(box, boxes[other]):
                     box[0], box[1] = min(box[0], start), max(box[1], end)
                     box[2], box[3] = min(box[2], source_start), max(box[3], source_end)
                     scores[chain] += gain
