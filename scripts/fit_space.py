@@ -34,7 +34,7 @@ def tokenised(line, code, tokenizer):
     text = analyse(Document("line", line), code)
     tokens, weights = [], []
     for word, weight in zip(text.written_words(), word_weights(text.surprisal), strict=True):
-        ids = tokenizer.encode(respell(word, code), add_special_tokens=False).ids
+        ids = tokenizer.tokens(respell(word, code))
         tokens += ids
         weights += [weight / max(len(ids), 1) ** 0.5] * len(ids)
     return np.array(tokens, int), np.array(weights)
@@ -82,7 +82,7 @@ def main():
     install()
     with tempfile.TemporaryDirectory() as scratch:
         # A folder of its own, so that the user's table gets no rows from another space.
-        for name in ("model.bin", "config.json", "vocabulary.json", "tokenizer.json"):
+        for name in ("model.bin", "config.json", "vocabulary.json", "tokens.txt"):
             (Path(scratch) / name).symlink_to(model_folder() / name)
         unfitted = Model(Path(scratch), Space(np.zeros(0), np.zeros(0), {}))
         centre, projection = fit_projection(unfitted, Path(os.environ["NAQL_DATA"]) / "builder/parallel")

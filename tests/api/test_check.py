@@ -26,7 +26,7 @@ def test_a_translation_is_found_and_the_report_names_the_model():
 
 
 def test_a_lexical_check_needs_no_model_and_says_what_it_skipped(monkeypatch):
-    monkeypatch.setattr("naql.semantic.model.Model.sentence_sums", None)
+    monkeypatch.setattr("naql.semantic.model.Model.sentence_vectors", None)
     report = check(ESSAY, shelf(40))
     assert (sources_of(report), report.settings.model) == ({"book1"}, None)
     assert "Translations were not checked" in report.warnings[0]

@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
+from tokenizers import BertWordPieceTokenizer
 
 from naql.core.document import Document, Span
 from naql.semantic.encoder import Encoder
@@ -9,6 +12,7 @@ from naql.semantic.spelling import respell_passage
 from naql.semantic.table import Space, Table
 from naql.text.analysis import analyse
 
+SOURCES = Path(__file__).parents[2] / "examples" / "sources"
 ENGLISH = "The children walk to school every morning."
 URDU = "بچے ہر صبح پیدل اسکول جاتے ہیں۔"
 UNRELATED = "Copper prices fell sharply on the market."
@@ -21,6 +25,21 @@ def model():
 
 def test_the_converted_model_gives_the_known_vector(model):
     assert model.encoder().gives_known_vector()
+
+
+def test_tokens_are_those_of_the_tokenizers_library(model):
+    listed = (model_folder() / "tokens.txt").read_bytes().decode().split("\n")
+    reference = BertWordPieceTokenizer(
+        {token: number for number, token in enumerate(listed)}, lowercase=False
+    )
+    texts = [path.read_text(encoding="utf-8") for path in SOURCES.iterdir()]
+    for text in (
+        *texts,
+        "孩子们 don't\x00 pay $3,000.50 😀\u0378 " + "a" * 100,
+        "a" * 101,
+        "Unbelievablenesses",
+    ):
+        assert model.tokenizer().tokens(text) == reference.encode(text, add_special_tokens=False).ids
 
 
 def test_a_translation_is_nearer_than_an_unrelated_sentence(model):
@@ -41,6 +60,7 @@ def test_the_end_of_a_very_long_sentence_is_read(model):
         ("The chil\u200bdren wаlk to\r\nschool every morn-\ning.", ENGLISH),
         (ENGLISH.upper(), ENGLISH.lower()),
         (URDU.translate(str.maketrans("یکہ", "يكه")), URDU),
+        ("وه بهت کچه پڑهتا هے۔", "وہ بہت کچھ پڑھتا ہے۔"),
     ],
 )
 def test_labse_reads_a_text_as_it_should_have_been_typed(typed, clean):

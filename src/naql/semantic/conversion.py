@@ -1,13 +1,13 @@
 """LaBSE's published weights to an int8 CTranslate2 model, without PyTorch."""
 
 import json
-import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from naql.core.progress import track
+from naql.semantic.tokens import write_tokens
 
 SOURCE_FILES = ("config.json", "tokenizer.json", "2_Dense/model.safetensors", "model.safetensors")
 _ROWS_AT_ONCE = 16_384
@@ -43,7 +43,7 @@ def convert(source: Path, target: Path) -> None:
     # The encoder is given ids, and half a million names would only slow its start.
     spec.register_vocabulary([])
     spec.save(str(target))
-    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    write_tokens(source / "tokenizer.json", target)
 
 
 def _quantise(matrix: Any, rows: int) -> tuple[Any, Any]:

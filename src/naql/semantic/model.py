@@ -17,15 +17,15 @@ from naql.semantic.encoder import Encoder, unit
 from naql.semantic.install import REPOSITORY, REVISION, install, is_ready, model_folder
 from naql.semantic.spelling import respell
 from naql.semantic.table import DIMENSIONS, SPACE_STAMP, VOCABULARY, Space, Table
+from naql.semantic.tokens import UNKNOWN_TOKEN, Tokenizer
 from naql.text.analysis import Text
 from naql.text.languages import UNKNOWN
-from naql.text.lexicon import Records, Spellings
+from naql.text.lexicon import Records
 
 __all__ = ["MODEL_STAMP", "Model", "is_ready", "load_model", "setup"]
 
 MODEL_STAMP = f"{REPOSITORY}@{REVISION[:8]} int8, table {SPACE_STAMP}"
 
-_UNKNOWN_TOKEN = 100
 Part = TypeVar("Part")
 
 
@@ -44,7 +44,7 @@ class _Once(Generic[Part]):
 class Model:
     def __init__(self, folder: Path, space: Space) -> None:
         self.encoder = _Once(partial(Encoder, folder))
-        self.tokenizer = _Once(partial(_load_tokenizer, folder))
+        self.tokenizer = _Once(partial(Tokenizer, folder))
         self.table = Table(folder, space, self.encoder)
         self.most_sentences_kept = 20_000
         self._means = space.language_means
@@ -55,7 +55,7 @@ class Model:
         """LaBSE's unit vector of each sentence. Slow: about a hundred a second on each core."""
         found = {sentence: self._encoded.get(sentence) for sentence in sentences}
         if missing := [sentence for sentence, vector in found.items() if vector is None]:
-            tokens = [self.tokenizer().encode(sentence, add_special_tokens=False).ids for sentence in missing]
+            tokens = [self.tokenizer().tokens(sentence) for sentence in missing]
             new = dict(zip(missing, self.encoder().encode(tokens), strict=True))
             found |= new
             if len(self._encoded) > self.most_sentences_kept:
@@ -67,11 +67,7 @@ class Model:
 
     def sentence_vectors(self, text: Text) -> Floats:
         """A static unit vector for each sentence."""
-        return unit(self.sentence_sums(text))
-
-    def sentence_sums(self, text: Text) -> Floats:
-        """Static vectors that add up: the sum over some sentences is the vector of them all."""
-        return text.derived(self._sentence_sums)
+        return text.derived(self._sentence_vectors)
 
     def word_vectors(self, words: Sequence[str], language: str = UNKNOWN) -> Floats:
         """A static unit vector for each word."""
@@ -87,7 +83,11 @@ class Model:
         vectors = self._pool(records, np.ones(len(records), np.float32), np.arange(len(records) + 1))
         return unit(vectors - self._mean(language))
 
-    def _sentence_sums(self, text: Text) -> Floats:
+    def _sentence_vectors(self, text: Text) -> Floats:
+        return unit(self.sentence_sums(text))
+
+    def sentence_sums(self, text: Text) -> Floats:
+        """Static vectors that add up: the sum over some sentences is the vector of them all."""
         from naql.semantic.pooling import word_weights
 
         weights = word_weights(text.surprisal)
@@ -110,31 +110,20 @@ class Model:
 
     def _tokenise(self, text: Text) -> NDArray[Any]:
         runs = text.language_runs() or [(UNKNOWN, Span(0, 0))]
-        return np.concatenate(
-            [Spellings.of(text.written_words(*run)).look_up(self._records_of(code)) for code, run in runs]
-        )
+        return text.spellings.look_up_runs([(self._records_of(code), run) for code, run in runs])
 
     def _records_of(self, language: str) -> Records:
         from naql.semantic.pooling import PIECES, WORD
 
         def record(word: str) -> bytes:
-            encoding = self.tokenizer().encode(respell(word, language), add_special_tokens=False)
-            pieces = zip(encoding.ids, encoding.offsets, strict=True)
-            known = [
-                (token, min(end - start, 6)) for token, (start, end) in pieces if token != _UNKNOWN_TOKEN
-            ]
+            pieces = self.tokenizer().pieces(respell(word, language))
+            known = [(token, min(letters, 6)) for token, letters in pieces if token != UNKNOWN_TOKEN]
             tokens, letters = zip(*(known + [(0, 0)] * PIECES)[:PIECES], strict=True)
             return struct.pack(f"<{PIECES}i{PIECES}B", *tokens, *letters).ljust(WORD.itemsize, b"\0")
 
         if language not in self._records:
             self._records[language] = Records(record, WORD)
         return self._records[language]
-
-
-def _load_tokenizer(folder: Path) -> Any:
-    from tokenizers import Tokenizer
-
-    return Tokenizer.from_file(str(folder / "tokenizer.json"))
 
 
 def _load() -> Model:
