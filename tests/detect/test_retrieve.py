@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 from store.prose import essay_copying, prose, sentence, shelf
 
+import naql
 from naql import Document
 from naql.core.workers import workers
-from naql.detect.excerpts import excerpt
+from naql.detect.excerpts import excerpt, sections
 from naql.detect.retrieve import Query, prepare_retrieval, retrieve
 from naql.intake.collect import read_documents
 from naql.store.collection import Loose
@@ -105,3 +106,15 @@ def test_every_source_of_a_small_collection_is_tried():
     assert candidates(Document("essay", "Nothing in common."), BOOKS[:20]) == {
         book.name for book in BOOKS[:20]
     }
+
+
+def test_a_translation_deep_in_a_thesis_is_found_through_the_index_as_against_its_source_alone():
+    essay, source = read_documents(
+        [EXAMPLES / "essays" / "translated-from-urdu.txt", EXAMPLES / "sources" / "karez-ur.txt"]
+    )
+    thesis = Document("thesis", f"{prose('before', 400)}\n\n{essay.text}\n\n{prose('after', 400)}")
+    (section,) = sections(analyse(thesis), leads(thesis, [*BOOKS, source], lexical=False)[source.name].places)
+    assert 350 < section.start < section.end < 470
+    alone = naql.check(thesis, source).documents[0].passages
+    assert [passage.kind for passage in alone] == ["translation"]
+    assert naql.check(thesis, [*BOOKS, source]).documents[0].passages == alone

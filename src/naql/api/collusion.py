@@ -71,6 +71,8 @@ class _Plan(NamedTuple):
     partners: Leads
     taken: list[Passage]
     """From the sources."""
+    given: list[Span]
+    """In the template."""
     own_work: list[str]
 
 
@@ -83,6 +85,7 @@ class _Partner(NamedTuple):
 class _Task(NamedTuple):
     name: str
     taken: list[Span]
+    given: list[Span]
     partners: list[_Partner]
 
 
@@ -121,26 +124,26 @@ class _Comparison:
         text = sources[name]
         taken = self.outside.search(text, self.not_outside) if self.outside else []
         wanted = np.ones(len(text), bool)
-        for passage in (*taken, *find_passages(text, self.templates, Settings(lexical=True))):
+        given = find_passages(text, self.templates, Settings(lexical=True))
+        for passage in (*taken, *given):
             wanted[slice(*text.words_in(passage.span))] = False
         own_work = sources.own_work(text.document)
         partners = sources.candidates(Query(text, self._is_lexical, wanted, SPARING), own_work)
-        return _Plan(partners, taken, [other for other in own_work if other != name])
+        spans = [passage.span for passage in given]
+        return _Plan(partners, taken, spans, [other for other in own_work if other != name])
 
     def _align(self, task: _Task) -> list[tuple[str, Passage]]:
-        name, taken, partners = task
+        name, taken, given, partners = task
         sources, settings = self.classmates.sources, self.classmates.settings
         min_words = settings.min_words
         text, found = sources[name], []
         for partner, partner_took, by_words_alone in partners:
             other = sources[partner]
-            # Words alone are twenty times cheaper, and most such pairs share only a topic.
-            if (
-                by_words_alone
-                and settings.model
-                and not find_passages(text, [other], replace(settings, lexical=True))
-            ):
-                continue
+            # Words alone are far cheaper, and most such pairs share only a topic and the template.
+            if by_words_alone and settings.model:
+                by_words = find_passages(text, [other], replace(settings, lexical=True))
+                if not any(without(text, by_words, given, min_words)):
+                    continue
             for ours in without(text, self.classmates.among(text, [partner]), taken, min_words):
                 for theirs in without(other, [mirrored(ours, text, other)], partner_took, min_words):
                     is_whole = theirs.span == ours.source_span
@@ -170,6 +173,11 @@ def _pairs(documents: Sequence[Document], plans: Mapping[str, _Plan]) -> list[_T
             later[first][second] = later[first].get(second, True) and lead.by_words_alone
     taken = {name: [passage.span for passage in plan.taken] for name, plan in plans.items()}
     return [
-        _Task(name, taken[name], [_Partner(other, taken[other], alone) for other, alone in others.items()])
+        _Task(
+            name,
+            taken[name],
+            plans[name].given,
+            [_Partner(other, taken[other], alone) for other, alone in others.items()],
+        )
         for name, others in later.items()
     ]

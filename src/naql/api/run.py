@@ -14,9 +14,11 @@ from naql.core.report import DocumentReport, Report
 from naql.core.settings import Method, Settings
 from naql.core.workers import Workers
 from naql.detect.engine import find_passages
-from naql.detect.retrieve import Query, standouts
+from naql.detect.excerpts import sections
+from naql.detect.retrieve import FEW_SOURCES, Query, standouts
 from naql.intake.collect import Names
 from naql.methods import registry
+from naql.semantic.model import load_model
 from naql.store.errors import SourceRemovedError
 from naql.store.shard import model_stamp
 from naql.text.analysis import Text, analyse
@@ -34,8 +36,6 @@ def make_settings(lexical: bool, min_words: int, method: str, options: Mapping[s
 def fetch_model(pool: Workers) -> None:
     """Fail, or show the download, before the threads start. A cluster's workers fetch their own."""
     if not pool.client:
-        from naql.semantic.model import load_model
-
         load_model()
 
 
@@ -69,6 +69,9 @@ class Finder:
         if self.settings.model:
             fetch_model(pool)
         if self.settings.method == "naql":
+            if self.settings.model and not pool.client and len(self.sources) > FEW_SOURCES:
+                # Among so many sources LaBSE will have something to read, and loads while they are ranked.
+                pool.threads.submit(load_model().encoder)
             self.sources.prepare(self.settings.lexical, pool)
         elif not pool.client:
             self._method()
@@ -89,19 +92,20 @@ class Finder:
         )
 
     def _through_index(self, text: Text, left_out: Sequence[str]) -> list[Passage]:
-        """An excerpt only shows whether its source is worth reading: passages come from whole sources."""
+        """Parts only show whether a source is worth reading: passages come from the whole texts."""
         leads = self.sources.candidates(Query(text, self.settings.lexical), left_out)
         excerpts = self.sources.excerpts(leads)
+        parts = {name: found for name, lead in leads.items() if (found := sections(text, lead.places))}
 
         def tried(names: Iterable[str]) -> list[Passage]:
             texts = (analyse(excerpts[name]) if name in excerpts else self.sources[name] for name in names)
-            return find_passages(text, texts, self.settings, self._haystack)
+            return find_passages(text, texts, self.settings, self._haystack, sections=parts)
 
         passages = tried(leads)
         fruitful = {name for passage in passages for name in (passage.source, *passage.also_in)}
         # Sources on the same topic can use up the reading that the aligner allows a document.
         crowded_out = {name for name in standouts(leads, text) if name not in fruitful and tried([name])}
-        if crowded_out or not fruitful.isdisjoint(excerpts):
+        if crowded_out or not fruitful.isdisjoint(excerpts | parts):
             return self.among(text, fruitful | crowded_out)
         return passages
 

@@ -21,7 +21,7 @@ from naql.store.folder import KEPT, open_library
 from naql.store.holding import is_same_document, key_of
 from naql.text.analysis import Text, analyse
 
-_KEPT_WORDS = 600_000
+_KEPT_WORDS = 2_200_000
 
 
 class Sources(Mapping[str, Text]):
@@ -69,7 +69,7 @@ class Sources(Mapping[str, Text]):
 
     def excerpts(self, leads: Leads) -> dict[str, Document]:
         """Of those sources that are much longer than what their leads point to."""
-        found = {name: excerpt(self._document(name), at) for name, (at, _) in leads.items() if at}
+        found = {name: excerpt(self._document(name), at) for name, (at, *_) in leads.items() if at}
         return {name: part for name, part in found.items() if part}
 
     def keep(self) -> Keep | None:

@@ -1,6 +1,6 @@
 """Where work runs: on this machine's threads, or on a Dask cluster.
 
-Threads, because the kernels, the tokenizer and the encoder release the interpreter lock and can then share
+Threads, because the kernels and the encoder release the interpreter lock and can then share
 one model, and because threads need no `__main__` guard and never outlive a killed command.
 """
 
@@ -16,6 +16,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from naql.core.blas import one_blas_thread
 from naql.core.errors import NaqlError, import_extra
 from naql.core.version import __version__
 
@@ -73,7 +74,7 @@ def workers(cluster: str | None = None) -> Iterator[Workers]:
     """This machine's cores, and those of the Dask scheduler at the address `cluster`."""
     count = thread_count()
     threads = ThreadPoolExecutor(count, thread_name_prefix="naql")
-    with ExitStack() as stack:
+    with one_blas_thread(), ExitStack() as stack:
         stack.callback(threads.shutdown, wait=False, cancel_futures=True)
         yield Workers(threads, count, stack.enter_context(_client(cluster)) if cluster else None)
 

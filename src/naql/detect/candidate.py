@@ -1,6 +1,6 @@
 """A stretch of a document that may come from a stretch of a source, before it is judged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -57,6 +57,14 @@ class Candidate:
         features = np.array([name in ("share linked", "share in runs of four") for name in FEATURES], float)
         source_words = Span(source_start, source_start + words.length)
         return cls(source, words, source_words, features, partners=np.arange(*source_words, dtype=np.int32))
+
+    def moved(self, text: Text, first: int) -> "Candidate":
+        """From the section that begins with the sentence `first`, to its place in the whole text."""
+        shift, pairs = int(text.sentence_bounds[first]), self.sentence_pairs
+        words = Span(self.words.start + shift, self.words.end + shift)
+        return replace(
+            self, words=words, sentence_pairs=None if pairs is None else pairs + np.array([first, 0])
+        )
 
     @property
     def is_close_copy(self) -> bool:

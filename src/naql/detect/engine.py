@@ -1,6 +1,6 @@
 """naql's own method: two channels find candidates, one model judges them, and the best stay."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -27,10 +27,12 @@ def find_passages(
     settings: Settings,
     haystack: int = 0,
     networks: Networks | None = None,
+    sections: Mapping[str, Sequence[Span]] | None = None,
 ) -> list[Passage]:
     """The document's passages from these sources: in order, and never overlapping.
 
-    `haystack` counts the characters of all the sources that these were chosen from.
+    `haystack` counts the characters of all the sources that these were chosen from. A source that is named in
+    `sections` is compared with only those ranges of the document's sentences.
     """
     model, networks = None if settings.lexical else load_model(), networks or shipped_networks()
     judge = Judge(text, networks.passage, settings.min_words, haystack)
@@ -41,10 +43,14 @@ def find_passages(
             # Identical texts match in full, however short or repetitive they are.
             accepted.append(Accepted(Candidate.of_copy(source, Span(0, len(text)), 0), "strong"))
             continue
-        regions = find_regions(text, source, settings.min_words)
-        accepted += without_scraps(judge.accept([Candidate.by_words(source, region) for region in regions]))
-        if model:
-            proposals += propose(model, text, source, settings.min_words)
+        for sentences in (sections or {}).get(source.document.name, [Span(0, len(text.sentence_spans))]):
+            candidates = [
+                Candidate.by_words(source, region).moved(text, sentences.start)
+                for region in find_regions(text.section(sentences), source, settings.min_words)
+            ]
+            accepted += without_scraps(judge.accept(candidates))
+            if model:
+                proposals += propose(model, text, source, settings.min_words, sentences)
     if model and proposals:
         accepted += read_best_first(model, networks.sentence_pair, judge, proposals, accepted)
     passages = resolve(

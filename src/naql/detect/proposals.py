@@ -39,6 +39,8 @@ class Proposal:
     seeds: Ints
     gains: Floats
     """What each sentence in `seeds` adds."""
+    first: int
+    """Where in the document the compared section begins. Sentences are counted from there."""
     least_gain: float
     """What the sentences that nothing explains yet must add, for it to be worth reading."""
 
@@ -47,8 +49,12 @@ class Proposal:
         return float(self.gains.sum())
 
 
-def propose(model: Model, text: Text, source: Text, min_words: int) -> list[Proposal]:
-    vectors, source_vectors = text.derived(model.sentence_vectors), model.sentence_vectors(source)
+def propose(
+    model: Model, text: Text, source: Text, min_words: int, section: Span | None = None
+) -> list[Proposal]:
+    section = section or Span(0, len(text.sentence_spans))
+    vectors, source_vectors = model.sentence_vectors(text)[slice(*section)], model.sentence_vectors(source)
+    text = text.section(section)
     forward, backward = find_nearest(vectors, source_vectors)
     comparison = Comparison(text, source, vectors, source_vectors, forward.background, backward.background)
     here, rank = np.nonzero(
@@ -69,8 +75,8 @@ def propose(model: Model, text: Text, source: Text, min_words: int) -> list[Prop
         least = _LEAST_GAIN_IN_ONE_LANGUAGE if is_one_language else _COSTS.least_score
         is_too_short = 1.5 * (text.sentence_bounds[end] - text.sentence_bounds[start]) < min_words
         if chains.scores[chain] >= least and not (is_one_language and is_too_short):
-            first, last = here.searchsorted(chains.boxes[chain, :2])
-            own = first + np.flatnonzero(chains.of_match[first:last] == chain)
+            low, high = here.searchsorted(chains.boxes[chain, :2])
+            own = low + np.flatnonzero(chains.of_match[low:high] == chain)
             spans = Span(start, end), Span(source_start, source_end)
-            proposals.append(Proposal(comparison, *spans, here[own], gains[own], least))
+            proposals.append(Proposal(comparison, *spans, here[own], gains[own], section.start, least))
     return proposals

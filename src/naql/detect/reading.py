@@ -31,14 +31,14 @@ def read_best_first(
     accepted: list[Accepted] = []
     for proposal in sorted(proposals, key=lambda one: (-one.score, one.comparison.source.document.name)):
         # A second source that is as near as the first is worth listing.
-        seeds = proposal.seeds
+        seeds = proposal.first + proposal.seeds
         has_better = (proposal.score < _NEARLY_AS_GOOD * best_score[seeds]) | (
             rivals[seeds] >= _MOST_RIVALS_READ
         )
         if proposal.gains[~has_better & ~has_words[seeds]].sum() < proposal.least_gain:
             continue
-        candidates, sentences_read = read_proposal(model, pair_judge, proposal, is_copied)
-        found_here = judge.accept(candidates)
+        candidates, sentences_read = read_proposal(model, pair_judge, proposal, is_copied[proposal.first :])
+        found_here = judge.accept([candidate.moved(text, proposal.first) for candidate in candidates])
         for found in found_here:
             sentences = _sentences(text, found.candidate.words)
             if not has_words[sentences].all():

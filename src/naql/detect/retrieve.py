@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from naql.core.arrays import Bools, Floats
+from naql.core.arrays import Bools, Floats, Ints
 from naql.core.workers import Workers
 from naql.store.collection import Collection
 from naql.store.holding import key_of
 from naql.store.scan import SLOT_WORDS, Ranking
 from naql.store.shard import sentence_vectors
-from naql.store.vector_index import vector_query
+from naql.store.vector_index import asked_sentences, vector_query
 from naql.store.word_index import word_query
 from naql.text.analysis import Text
 
@@ -41,6 +41,8 @@ class Lead(NamedTuple):
 
     offsets: tuple[int, ...] = ()
     """Where in its text to look first. With none, look everywhere."""
+    places: tuple[int, ...] = ()
+    """The words of the document that those answer to."""
     margin: float = 0
     """How far its meaning stands out from the other sources', if it was chosen for that."""
 
@@ -84,6 +86,10 @@ class Query(NamedTuple):
     """The words to look for, if not all."""
     effort: Effort = THOROUGH
 
+    @property
+    def wanted_words(self) -> Bools:
+        return np.ones(len(self.text), bool) if self.wanted is None else self.wanted
+
 
 def prepare_retrieval(collections: Sequence[Collection], lexical: bool, pool: Workers) -> None:
     if not _are_few(collections):
@@ -123,10 +129,9 @@ def _rank(
     query: Query, collections: Sequence[Collection], left_out: Sequence[set[str]]
 ) -> tuple[Ranking, Ranking | None]:
     text = query.text
-    wanted = np.ones(len(text), bool) if query.wanted is None else query.wanted
-    words = word_query(text, wanted)
+    words = word_query(text, query.wanted_words)
     by_words = Ranking.empty(len(text) // SLOT_WORDS + 1, query.effort.depth)
-    sentences = None if query.lexical else vector_query(text, sentence_vectors(text), wanted)
+    sentences = None if query.lexical else vector_query(text, sentence_vectors(text), query.wanted_words)
     by_meaning = Ranking.empty(len(sentences.signs), 2, 2, _SOURCES_A_SENTENCE) if sentences else None
     for collection, names in zip(collections, left_out, strict=True):
         passed_over = np.fromiter(map(key_of, names), np.int64)
@@ -140,12 +145,17 @@ def _rank(
 
 
 def _leads(query: Query, by_words: Ranking, by_meaning: Ranking | None) -> dict[int, Lead]:
-    leads = {key: Lead(offsets) for key, _, offsets in _chosen(by_words, query.effort.words, query)}
+    slots = np.arange(len(by_words.scores)) * SLOT_WORDS
+    leads = {
+        key: lead._replace(margin=0) for key, lead in _chosen(by_words, slots, query.effort.words, query)
+    }
     if by_meaning:
         margins = _margins(by_meaning.scores)
         margins[:, 0] -= query.effort.same_language_cost
-        for key, margin, offsets in _chosen(by_meaning._replace(scores=margins), query.effort.meaning, query):
-            leads[key] = Lead(leads.get(key, Lead()).offsets + offsets, margin)
+        asked = query.text.sentence_bounds[:-1][asked_sentences(query.text, query.wanted_words)]
+        for key, lead in _chosen(by_meaning._replace(scores=margins), asked, query.effort.meaning, query):
+            offsets, places, _ = leads.get(key, Lead())
+            leads[key] = Lead(offsets + lead.offsets, places + lead.places, lead.margin)
     return leads
 
 
@@ -154,9 +164,9 @@ def _margins(cosines: Floats) -> Floats:
     return (cosines - np.minimum(also_rans, _HIGHEST_BASELINE)) * _WORTH_OF_SENTENCE_AND_WINDOW
 
 
-def _chosen(ranking: Ranking, bar: Bar, query: Query) -> Iterator[tuple[int, float, tuple[int, ...]]]:
-    """The best sources' keys, each with its best score and the offsets of its best few."""
-    passing = ranking.scores > bar.doubtful
+def _chosen(ranking: Ranking, places: Ints, bar: Bar, query: Query) -> Iterator[tuple[int, Lead]]:
+    """The best sources' keys, each with its best few hits and its best score. Each part has a place."""
+    passing = np.nonzero(ranking.scores > bar.doubtful)
     scores, keys, offsets = ranking.scores[passing], ranking.keys[passing], ranking.offsets[passing]
     plain = len(np.unique(keys[scores >= bar.plain]))
     wanted = plain + query.effort.doubts + len(query.text) // bar.words_a_doubt
@@ -165,4 +175,6 @@ def _chosen(ranking: Ranking, bar: Bar, query: Query) -> Iterator[tuple[int, flo
     for key, hit in zip(keys[order].tolist(), order.tolist(), strict=True):
         hits[key].append(hit)
     for key, found in islice(hits.items(), wanted):
-        yield key, float(scores[found[0]]), tuple(offsets[found[:_LEADS_A_SOURCE]].tolist())
+        best = found[:_LEADS_A_SOURCE]
+        here = places[passing[0][best]]
+        yield key, Lead(tuple(offsets[best].tolist()), tuple(here.tolist()), float(scores[best[0]]))

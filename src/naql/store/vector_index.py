@@ -67,9 +67,13 @@ def sentences_of(text: Text, vectors: Floats) -> Sentences:
     return Sentences(_signs(vectors), low | high << 4, scales, _languages(text)[kept], offsets)
 
 
-def vector_query(text: Text, vectors: Floats, wanted: Bools) -> VectorQuery:
+def asked_sentences(text: Text, wanted: Bools) -> Bools:
     """`wanted` marks words. A sentence is asked about if enough of its words are."""
-    kept = np.add.reduceat(wanted, text.sentence_bounds[:-1], dtype=np.int64) >= _FEWEST_WORDS
+    return np.add.reduceat(wanted, text.sentence_bounds[:-1], dtype=np.int64) >= _FEWEST_WORDS
+
+
+def vector_query(text: Text, vectors: Floats, wanted: Bools) -> VectorQuery:
+    kept = asked_sentences(text, wanted)
     views = _with_windows(vectors[kept])
     levels = np.rint(views * 127 / np.abs(views).max(axis=2, keepdims=True).clip(min=1e-9))
     return VectorQuery(_signs(vectors[kept]), levels.astype(np.int8), _scales(levels), _languages(text)[kept])

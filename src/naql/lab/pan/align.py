@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from naql.core.blas import one_blas_thread
 from naql.core.errors import InputError
 from naql.core.passage import Passage
 from naql.core.progress import track
@@ -25,6 +26,7 @@ class Alignment(NamedTuple):
     """A line for each file that could not be read in full."""
 
 
+@one_blas_thread()
 def align(pairs_file: Folder, src: Folder, susp: Folder, out: Folder, settings: Settings) -> Alignment:
     """Write one XML file per pair. An unreadable pair's is empty, as scorers expect them all."""
     pairs = read_pairs(pairs_file)
