@@ -16,6 +16,7 @@ import numpy as np
 from labelled_pairs import CORPORA, LabelledPair, fitting_pairs, read_corpus
 from sklearn.neural_network import MLPClassifier
 
+from naql.core.blas import one_blas_thread
 from naql.core.settings import DEFAULT_MIN_WORDS, PAN_MIN_WORDS, Settings
 from naql.detect.candidate import FEATURES, Candidate
 from naql.detect.copies import is_stock_phrase
@@ -32,13 +33,13 @@ from naql.semantic.model import load_model
 from naql.text.languages import CODES
 
 TARGET = Path(__file__).parent.parent / "src/naql/detect/data"
-HIDDEN_UNITS, MEMBERS = 8, 4
+HIDDEN_UNITS, MEMBERS = 8, 8
 PROPOSALS_READ = 3
 # A false accusation is worse than a miss, and a short passage has far more chances to be one.
-WEIGHT_OF_A_FALSE_PASSAGE, WEIGHT_OF_A_FALSE_MEANING = 2.0, 15.0
+WEIGHT_OF_A_FALSE_PASSAGE, WEIGHT_OF_A_FALSE_MEANING = 2.0, 60.0
 WEIGHT_OF_A_SHORT_CASE = 0.25
 # These are rare in the corpora.
-WEIGHT_OF_A_LONG_CASE, WEIGHT_OF_A_SUMMARY = 2.0, 2.0
+WEIGHT_OF_A_LONG_CASE, WEIGHT_OF_A_SUMMARY = 2.0, 2.5
 LONG_PASSAGE = 300
 WEIGHTS_BY_DERIVATION = (3.0, 1.2, 2.0)
 COSINE, SAME_WORDS, JOINING = map(
@@ -152,7 +153,7 @@ def fit(rows):
     features, labels, weights = map(np.array, zip(*rows, strict=True))
     mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-3
     members = [
-        MLPClassifier([HIDDEN_UNITS], "tanh", solver="lbfgs", alpha=3.0, max_iter=400, random_state=seed).fit(
+        MLPClassifier([HIDDEN_UNITS], "tanh", solver="lbfgs", alpha=6.0, max_iter=400, random_state=seed).fit(
             (features - mean) / spread, labels, sample_weight=weights
         )
         for seed in range(MEMBERS)
@@ -215,6 +216,7 @@ def cross_validate(data, evidence):
     )
 
 
+@one_blas_thread()
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cross-validate", action="store_true")

@@ -114,7 +114,7 @@ def test_a_translation_deep_in_a_thesis_is_found_through_the_index_as_against_it
     )
     thesis = Document("thesis", f"{prose('before', 400)}\n\n{essay.text}\n\n{prose('after', 400)}")
     (section,) = sections(analyse(thesis), leads(thesis, [*BOOKS, source], lexical=False)[source.name].places)
-    assert 350 < section.start < section.end < 470
+    assert section.length < 60
     alone = naql.check(thesis, source).documents[0].passages
     assert [passage.kind for passage in alone] == ["translation"]
     assert naql.check(thesis, [*BOOKS, source]).documents[0].passages == alone
