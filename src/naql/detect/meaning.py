@@ -9,11 +9,11 @@ from naql.core.document import Span
 from naql.detect.candidate import Candidate
 from naql.detect.network import Network
 from naql.detect.proposals import Comparison, Proposal
-from naql.detect.sentence_evidence import PAIR_FEATURES, pair_features, read
+from naql.detect.sentence_evidence import PAIR_FEATURES, SOURCE_STEPS, pair_features, read
 from naql.semantic.model import Model
 
 _PROMISING = -2.0
-_CARRYING_ON, _ALIGNED, _SPLIT_OR_JOINED, _REPEATED = -1.2, -0.5, 0.1, 2.5
+_CARRYING_ON, _ALIGNED, _SPLIT_OR_JOINED, _REPEATED = -1.6, 0.0, 0.1, 2.5
 _SUREST = 8.0
 _WIDEST_GAP, _WIDEST_SOURCE_GAP = 80, 130
 _SHORTEST_INSERTION, _LONGEST_UNMATCHED = 14, 30
@@ -112,7 +112,9 @@ def _aligned(pairs: Ints, log_odds: Floats) -> list[int]:
     for cell in np.argsort(-log_odds, kind="stable").tolist():
         row, column = pairs[cell].tolist()
         if row not in rows and column not in columns:
-            carries_on = (row - 1, column - 1) in taken or (row + 1, column + 1) in taken
+            carries_on = any(
+                (row + way, column + way * step) in taken for step in SOURCE_STEPS for way in (-1, 1)
+            )
             least = _CARRYING_ON if carries_on else _ALIGNED
         elif any(
             (row + down, column + across) in taken for down, across in ((0, 1), (0, -1), (1, 0), (-1, 0))

@@ -39,6 +39,9 @@ PAIR_FEATURES = (
     "greater static margin of neighbours",
 )
 
+SOURCE_STEPS = (1, 2, -1)
+"""How the source may move from one sentence to the next: straight on, past a dropped one, or swapped."""
+
 _LEAST_COSINE = 0.3
 _CLOSE_WORDS, _SAME_MEANING = 0.4, 0.7
 
@@ -143,5 +146,5 @@ def _margin(comparison: Comparison, here: int, there: int) -> float:
 
 
 def _best_margin(comparison: Comparison, here: int, there: int, step: int) -> float:
-    """Of the pairs that could come next: straight on, past a dropped sentence, or swapped."""
-    return max(_margin(comparison, here + step, there + source_step * step) for source_step in (1, 2, -1))
+    """Of the pairs that could come next."""
+    return max(_margin(comparison, here + step, there + source_step * step) for source_step in SOURCE_STEPS)
