@@ -90,3 +90,10 @@ def test_a_photograph_or_a_chart_is_no_fault(embed, draw, monkeypatch, tmp_path)
 def test_the_thumbnail_of_a_document_is_not_part_of_it():
     package = with_picture(odt(f"<text:p>{FIRST}</text:p>"), "Thumbnails/thumbnail.png", picture_of(SECOND))
     assert read("a.odt", package).text == FIRST
+
+
+def test_a_damaged_picture_costs_none_of_the_text():
+    _, package = in_docx(photograph())
+    middle = len(package) // 2
+    document = read("a.docx", package[:middle] + bytes(100) + package[middle + 100 :])
+    assert (document.status, document.text) == ("checked", FIRST)

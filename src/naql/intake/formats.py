@@ -10,7 +10,8 @@ from pathlib import PurePath
 from naql.core.document import Document
 from naql.core.errors import InputError
 from naql.intake.causes import CUT_SHORT, DAMAGED, EMPTY, LOCKED
-from naql.intake.isolation import Parser, isolated
+from naql.intake.isolation import isolated
+from naql.intake.media import with_pictures
 from naql.intake.plain import decode
 
 _BY_SUFFIX = {
@@ -34,7 +35,6 @@ _UNSUPPORTED = {
     ".ps .djvu .mobi .azw3 .xps .mht .mhtml .fodt": "a document format that naql lacks. Convert it to PDF",
 }
 _PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
-_PICTURE_NAME = re.compile(r"\.(png|jpe?g|gif|bmp|tiff?|webp)$", re.IGNORECASE)
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _PDF_START = re.compile(rb"%PDF-\d\.\d[ \t]*[\r\n]")
 _HTML_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE)
@@ -72,31 +72,7 @@ def _read(found: str, content: bytes | str) -> Document:
         return reader.read(content)
     with isolated() as parser:
         document = parser.call(f"naql.intake.{_READERS[found]}", content)
-        pictures = (
-            _pictures_of_text(parser, content) if isinstance(content, bytes) and found in _BINARY else []
-        )
-    return _with_pictures(document, pictures) if pictures else document
-
-
-def _pictures_of_text(parser: Parser, package: bytes) -> list[bytes]:
-    names = [
-        name
-        for name in zipfile.ZipFile(BytesIO(package)).namelist()
-        if _PICTURE_NAME.search(name) and "thumbnail" not in name.lower()
-    ]
-    return parser.call("naql.intake.pictures:text_in_package", package, names) if names else []
-
-
-def _with_pictures(document: Document, pictures: list[bytes]) -> Document:
-    """Their text follows the rest, as the notes do."""
-    from naql.intake.pdf.paragraphs import compose
-    from naql.intake.recognition import read_pictures
-
-    pages, problems = zip(*read_pictures(pictures), strict=True)
-    text = "\n\n".join(filter(None, (document.text, *(compose([page]).text for page in pages))))
-    warnings = tuple(f"it has {problem}" for problem in dict.fromkeys(problems) if problem)
-    status = "partly-read" if warnings else document.status
-    return replace(document, text=text, status=status, warnings=(*document.warnings, *warnings))
+    return with_pictures(document, content) if isinstance(content, bytes) and found in _BINARY else document
 
 
 def _signed_format(data: bytes, suffix: str) -> str | None:

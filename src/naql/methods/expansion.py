@@ -9,6 +9,7 @@ from naql.methods.options import NONE
 from naql.text.analysis import Text
 from naql.text.languages import language
 from naql.text.lexicon import entries
+from naql.text.records import Spellings
 
 
 class Synonyms(NamedTuple):
@@ -51,6 +52,10 @@ class Expansion:
         # A thesaurus lists "walk" but not "walked".
         of_stems = thesaurus.synonyms(list(map(language(code).stem, words)))
         return {
-            word: np.unique(entries(code).of(other for other in own or fallback if " " not in other)["stem"])
+            word: np.unique(
+                entries(code).of(Spellings.of([other for other in own or fallback if " " not in other]))[
+                    "stem"
+                ]
+            )
             for word, own, fallback in zip(words, thesaurus.synonyms(words), of_stems, strict=True)
         }

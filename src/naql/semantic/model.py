@@ -18,9 +18,9 @@ from naql.semantic.install import REPOSITORY, REVISION, install, is_ready, model
 from naql.semantic.spelling import respell
 from naql.semantic.table import DIMENSIONS, SPACE_STAMP, VOCABULARY, Space, Table
 from naql.semantic.tokens import UNKNOWN_TOKEN, Tokenizer
-from naql.text.analysis import Text
+from naql.text.analysis import Text, look_up
 from naql.text.languages import UNKNOWN
-from naql.text.lexicon import Records
+from naql.text.records import Records, Spellings
 
 __all__ = ["MODEL_STAMP", "Model", "is_ready", "load_model", "setup"]
 
@@ -71,7 +71,7 @@ class Model:
 
     def word_vectors(self, words: Sequence[str], language: str = UNKNOWN) -> Floats:
         """A static unit vector for each word."""
-        return self._word_vectors(self._records_of(language).of(words), language)
+        return self._word_vectors(self._records_of(language).of(Spellings.of(words)), language)
 
     def vectors_in(self, text: Text, words: Span) -> Floats:
         """A static unit vector for each word in a range of a text."""
@@ -109,8 +109,7 @@ class Model:
         return self._means.get(language, np.zeros(DIMENSIONS, np.float32))
 
     def _tokenise(self, text: Text) -> NDArray[Any]:
-        runs = text.language_runs() or [(UNKNOWN, Span(0, 0))]
-        return text.spellings.look_up_runs([(self._records_of(code), run) for code, run in runs])
+        return look_up(text.spellings, text.language_runs(), self._records_of)
 
     def _records_of(self, language: str) -> Records:
         from naql.semantic.pooling import PIECES, WORD

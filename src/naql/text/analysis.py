@@ -15,9 +15,10 @@ from naql.text.folding import fold
 from naql.text.frequency import STOP_WORD_SURPRISAL
 from naql.text.identification import identify
 from naql.text.languages import UNKNOWN
-from naql.text.lexicon import Spellings, entries
+from naql.text.lexicon import entries
+from naql.text.records import Records, Spellings
 from naql.text.sentences import split_sentences
-from naql.text.words import slices, split_words
+from naql.text.words import split_words
 
 Derived = TypeVar("Derived")
 
@@ -50,7 +51,7 @@ class Text:
         return (self.surprisal < STOP_WORD_SURPRISAL) & ~self.is_number
 
     def written_words(self, first: int = 0, last: int | None = None) -> list[str]:
-        return slices(self.document.text, self.starts[first:last], self.ends[first:last])
+        return self.spellings.part(slice(first, last)).strings()
 
     def folded_words(self) -> list[str]:
         return list(map(fold, self.written_words()))
@@ -96,7 +97,7 @@ class Text:
             language=code,
             starts=self.starts[chosen],
             ends=self.ends[chosen],
-            spellings=self.spellings._replace(numbers=self.spellings.numbers[chosen]),
+            spellings=self.spellings.part(chosen),
             forms=self.forms[chosen],
             stems=self.stems[chosen],
             surprisal=self.surprisal[chosen],
@@ -132,8 +133,8 @@ def analyse(document: Document, language: str | None = None) -> Text:
     words = split_words(document.text, roles)
     sentences = split_sentences(words, roles)
     languages = [language] * len(sentences.spans) if language else identify(words, sentences)
-    runs = _runs(languages, sentences.bounds) or [(UNKNOWN, Span(0, 0))]
-    records = words.spellings.look_up_runs([(entries(code), run) for code, run in runs])
+    runs = _runs(languages, sentences.bounds)
+    records = look_up(words.spellings, runs, entries)
     return Text(
         document=document,
         language=_commonest(runs),
@@ -149,6 +150,12 @@ def analyse(document: Document, language: str | None = None) -> Text:
         sentence_languages=languages,
         paragraph_bounds=sentences.paragraph_bounds,
     )
+
+
+def look_up(words: Spellings, runs: list[tuple[str, Span]], records_of: Callable[[str], Records]) -> Any:
+    """The record of each word, in the language of its run."""
+    parts = [records_of(code).of(words.part(slice(*run))) for code, run in runs or [(UNKNOWN, Span(0, 0))]]
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 def _runs(languages: list[str], bounds: Ints) -> list[tuple[str, Span]]:

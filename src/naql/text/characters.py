@@ -50,8 +50,12 @@ def _role(character: str) -> int:
     return OTHER
 
 
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
 def roles_of(text: str) -> Roles:
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    codes = code_points(text)
     roles = _ROLES.take(codes)
     if not roles.all():
         for code in np.unique(codes[roles == UNSEEN]).tolist():

@@ -22,6 +22,7 @@ _LATIN, _NO_SCRIPT = script_id("Latin"), script_id("")
 _FEWEST_WORDS_TO_DOUBT_A_TEXT = 15
 _FEWEST_WORDS_TO_DOUBT_A_PARAGRAPH = 45
 _SAMPLE_WORDS = 400
+_SHARE_BEYOND_DOUBT = 0.9
 
 
 def identify(words: Words, sentences: Sentences) -> list[str]:
@@ -36,8 +37,10 @@ def identify(words: Words, sentences: Sentences) -> list[str]:
 
     def second_opinion(chosen: Bools, guess: str, needs_word_list: bool) -> str:
         sample: list[str] = []
-        for index in np.flatnonzero(chosen)[:_SAMPLE_WORDS].tolist():
-            sample += words.strings[firsts[index] : sentences.bounds[index + 1]]
+        for index in np.flatnonzero(chosen).tolist():
+            sample += words.spellings.part(slice(*sentences.bounds[index : index + 2])).strings()
+            if len(sample) >= _SAMPLE_WORDS:
+                break
         return _ask_langid(sample[:_SAMPLE_WORDS], guess, needs_word_list)
 
     codes = np.empty(len(firsts), object)
@@ -92,6 +95,8 @@ def _marker_share(code: str) -> float:
 def _ask_langid(sample: list[str], guess: str, needs_word_list: bool) -> str:
     """py3langid's answer, if the sample reads like that language: lists of names make it guess wildly."""
     if sum(not word[:1].isdigit() for word in sample) < 3 or (needs_word_list and not _is_prose(sample)):
+        return guess
+    if guess != UNKNOWN and _known_share(sample, guess) > _SHARE_BEYOND_DOUBT:
         return guess
     import py3langid
 

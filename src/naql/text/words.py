@@ -12,7 +12,8 @@ from naql.text.characters import Roles
 from naql.text.folding import fold
 from naql.text.frequency import frequencies
 from naql.text.languages import CODES
-from naql.text.lexicon import LOOSE_PREFIX, LOOSE_SUFFIX, SHAPES, Spellings
+from naql.text.lexicon import LOOSE_PREFIX, LOOSE_SUFFIX, SHAPES
+from naql.text.records import Spellings
 
 LINE_END_HYPHEN = re.compile(r"[-‐\xad][ \t]*(?:\r\n?|\n)[ \t]*")
 
@@ -20,13 +21,8 @@ LINE_END_HYPHEN = re.compile(r"[-‐\xad][ \t]*(?:\r\n?|\n)[ \t]*")
 class Words(NamedTuple):
     starts: Ints
     ends: Ints
-    strings: list[str]
     spellings: Spellings
     shapes: NDArray[Any]
-
-
-def slices(text: str, starts: Ints, ends: Ints) -> list[str]:
-    return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
 def split_words(text: str, roles: Roles) -> Words:
@@ -40,9 +36,8 @@ def split_words(text: str, roles: Roles) -> Words:
 
 
 def _words_at(text: str, starts: Ints, ends: Ints) -> Words:
-    strings = slices(text, starts, ends)
-    spellings = Spellings.of(strings)
-    return Words(starts, ends, strings, spellings, spellings.look_up(SHAPES))
+    spellings = Spellings.at(text, starts, ends)
+    return Words(starts, ends, spellings, SHAPES.of(spellings))
 
 
 def _word_limits(roles: Roles) -> tuple[Ints, Ints]:
@@ -91,7 +86,7 @@ def _broken_at_line_end(text: str, words: Words) -> Bools:
     indexes = np.minimum(np.searchsorted(words.ends, [start for start, _ in hyphens]), len(is_broken) - 1)
     for index, (start, end) in zip(indexes.tolist(), hyphens, strict=True):
         if words.ends[index] == start and words.starts[index + 1] == end:
-            head, tail = fold(words.strings[index]), fold(words.strings[index + 1])
+            head, tail = map(fold, words.spellings.part(slice(index, index + 2)).strings())
             is_compound = head in known and tail in known and head + tail not in known
             is_broken[index] = not is_compound and head.isalpha() and tail.isalpha()
     return is_broken

@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -80,23 +80,29 @@ def render(number: int) -> tuple[bytes, int]:
 
 
 def pictures_of_text(number: int, boxes: tuple[Box, ...]) -> list[Picture]:
+    from naql.intake.pictures import for_ocr, shows_text
+
+    glimpses = _cut_out(number, boxes, _dpi(number) // 3 + 1)
+    chosen = [box for box, glimpse in glimpses if shows_text(glimpse)]
+    sharp = _cut_out(number, chosen, _dpi(number)) if chosen else ()
+    return [Picture(for_ocr(picture), bottom) for (_, bottom, _, _), picture in sharp]
+
+
+def _cut_out(number: int, boxes: Sequence[Box], dpi: int) -> Iterator[tuple[Box, Any]]:
+    """Each box that lies on the page, with what a reader sees there."""
     from PIL import Image
 
-    from naql.intake.pictures import png_if_text
-
-    pdf, dpi, pictures = _open[0].pdf, _dpi(number), []
+    pdf = _open[0].pdf
     page_left, _, _, page_top = pdf.page_crop_box(number) or pdf.page_media_box(number)
     drawn, turn = pdf.render_pixmap(number, dpi), pdf.page_rotation(number)
     page = Image.frombytes("RGBA", (drawn.width, drawn.height), drawn.data).rotate(turn, expand=True)
-    for left, bottom, width, height in boxes:
+    for box in boxes:
+        left, bottom, width, height = box
         x, y = left - page_left, page_top - bottom
         x0, y0, x1, y1 = (side * dpi / 72 for side in (x, y - height, x + width, y))
         x0, y0, x1, y1 = max(x0, 0), max(y0, 0), min(x1, page.width), min(y1, page.height)
-        if min(x1 - x0, y1 - y0) > _LEAST_HEIGHT and (
-            png := png_if_text(page.crop((x0, y0, x1, y1)).rotate(-turn, expand=True))
-        ):
-            pictures.append(Picture(png, bottom))
-    return pictures
+        if min(x1 - x0, y1 - y0) > _LEAST_HEIGHT:
+            yield box, page.crop((x0, y0, x1, y1)).rotate(-turn, expand=True)
 
 
 def _dpi(number: int) -> int:

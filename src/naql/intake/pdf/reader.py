@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
@@ -60,12 +61,13 @@ def _read_pages(parser: Parser, count: int) -> tuple[list[Page], dict[int, str]]
         pages[number], problem = settle(pages[number], fault, reading)
         if problem:
             problems[number] = problem
-    pictures = [
-        (number, found)
-        for number, page in enumerate(pages)
-        if page.boxes and number not in faults
-        for found in parser.call(f"{_EXTRACT}:pictures_of_text", number, page.boxes)
-    ]
+    pictures: list[tuple[int, Picture]] = []
+    for number, page in enumerate(pages):
+        if page.boxes and number not in faults:
+            # A picture that cannot be drawn shows a reader nothing either.
+            with suppress(InputError):
+                found = parser.call(f"{_EXTRACT}:pictures_of_text", number, page.boxes)
+                pictures += [(number, picture) for picture in found]
     for (number, picture), (read, problem) in zip(
         pictures, read_pictures([picture.png for _, picture in pictures]), strict=True
     ):

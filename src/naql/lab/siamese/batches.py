@@ -13,6 +13,7 @@ from naql.lab.siamese.pairs import Pair, language_of
 from naql.semantic.model import load_model
 from naql.text.characters import roles_of
 from naql.text.lexicon import entries
+from naql.text.records import Spellings
 from naql.text.words import split_words
 
 _LENGTH_JITTER = 8
@@ -66,9 +67,11 @@ class _Side:
 
 
 def _embeddings(words: list[str], language: str) -> Floats:
-    weights = np.interp(entries(language).of(words)["surprisal"], *_WEIGHT_BY_SURPRISAL).astype(np.float32)
+    weights = np.interp(entries(language).of(Spellings.of(words))["surprisal"], *_WEIGHT_BY_SURPRISAL).astype(
+        np.float32
+    )
     return load_model().word_vectors(words, language) * weights[:, None]
 
 
 def _words(sentence: str) -> list[str]:
-    return split_words(sentence, roles_of(sentence)).strings or ["."]
+    return split_words(sentence, roles_of(sentence)).spellings.strings() or ["."]
