@@ -1,5 +1,6 @@
 """The `naql` command: its subcommands, and how each of them ends."""
 
+import atexit
 import gc
 import io
 import os
@@ -46,7 +47,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # Importing numba and explaining passages make many objects, and hardly any garbage.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     parser = build_parser()
     arguments = parser.parse_args(argv)
     if arguments.command is None:
