@@ -14,7 +14,7 @@ from naql.core.arrays import Ints
 from naql.core.kernel import kernel
 from naql.text.characters import code_points
 
-_MOST_KEPT, _SLOTS = 800_000, 2**21
+_MOST_KEPT = 800_000
 _WORDS_AT_ONCE = 200_000
 _PRIME = np.uint64(0xFF51AFD7ED558CCD)
 
@@ -46,11 +46,11 @@ class Spellings(NamedTuple):
 
 
 class Records:
-    """It starts afresh when it is full."""
+    """A hash table that grows, up to a limit at which it starts afresh."""
 
     def __init__(self, make: Callable[[str], bytes], layout: np.dtype[Any]) -> None:
         self._make, self._lock = make, Lock()
-        self._hashes, self._records = np.empty(_MOST_KEPT, np.int64), np.empty(_MOST_KEPT, layout)
+        self._hashes, self._records = np.empty(0, np.int64), np.empty(0, layout)
         self._clear()
 
     def of(self, words: Spellings) -> NDArray[Any]:
@@ -63,12 +63,20 @@ class Records:
             )
 
     def _clear(self) -> None:
-        self._slots, self._count = np.zeros(_SLOTS, np.int32), 0
+        self._slots, self._count = np.zeros(2 * len(self._hashes), np.int32), 0
+
+    def _make_room(self, words: int) -> None:
+        if self._count + words > _MOST_KEPT:
+            self._clear()
+        if self._count + words > len(self._hashes):
+            size, known = 1 << (self._count + words).bit_length(), self._hashes[: self._count]
+            self._hashes, self._records = np.empty(size, np.int64), np.resize(self._records, size)
+            self._slots = np.zeros(2 * size, np.int32)
+            _rows(known, self._slots, self._hashes, 0)
 
     def _look_up(self, words: Spellings) -> NDArray[Any]:
-        if self._count + len(words.hashes) > _MOST_KEPT:
-            self._clear()
         try:
+            self._make_room(len(words.hashes))
             rows, new = _rows(words.hashes, self._slots, self._hashes, self._count)
             if len(new):
                 made = b"".join(map(self._make, words.part(new).strings()))
@@ -97,9 +105,9 @@ def _rows(hashes: Ints, slots: Ints, kept: Ints, count: int) -> tuple[Ints, Ints
     """Each word's row, and the words that took a new one. A slot holds a row plus one."""
     rows, new, first_new = np.empty(len(hashes), np.int64), np.empty(len(hashes), np.int64), count
     for word, key in enumerate(hashes):
-        slot = key & (_SLOTS - 1)
+        slot = key & (len(slots) - 1)
         while slots[slot] and kept[slots[slot] - 1] != key:
-            slot = (slot + 1) & (_SLOTS - 1)
+            slot = (slot + 1) & (len(slots) - 1)
         if not slots[slot]:
             kept[count], new[count - first_new], slots[slot] = key, word, count + 1
             count += 1
