@@ -71,21 +71,20 @@ class _Plan(NamedTuple):
     partners: Leads
     taken: list[Passage]
     """From the sources."""
-    given: list[Span]
-    """In the template."""
+    aside: list[Span]
+    """That, and the template's text, in order."""
     own_work: list[str]
 
 
 class _Partner(NamedTuple):
     name: str
-    taken: list[Span]
+    aside: list[Span]
     by_words_alone: bool
 
 
 class _Task(NamedTuple):
     name: str
-    taken: list[Span]
-    given: list[Span]
+    aside: list[Span]
     partners: list[_Partner]
 
 
@@ -124,28 +123,28 @@ class _Comparison:
         text = sources[name]
         taken = self.outside.search(text, self.not_outside) if self.outside else []
         wanted = np.ones(len(text), bool)
-        given = find_passages(text, self.templates, Settings(lexical=True))
-        for passage in (*taken, *given):
+        for passage in (*taken, *find_passages(text, self.templates, Settings(lexical=True))):
             wanted[slice(*text.words_in(passage.span))] = False
         own_work = sources.own_work(text.document)
         partners = sources.candidates(Query(text, self._is_lexical, wanted, SPARING), own_work)
-        spans = [passage.span for passage in given]
-        return _Plan(partners, taken, spans, [other for other in own_work if other != name])
+        runs = np.flatnonzero(np.diff(wanted, prepend=True, append=True)).reshape(-1, 2).tolist()
+        aside = [text.characters_of(Span(*run)) for run in runs]
+        return _Plan(partners, taken, aside, [other for other in own_work if other != name])
 
     def _align(self, task: _Task) -> list[tuple[str, Passage]]:
-        name, taken, given, partners = task
+        name, aside, partners = task
         sources, settings = self.classmates.sources, self.classmates.settings
         min_words = settings.min_words
         text, found = sources[name], []
-        for partner, partner_took, by_words_alone in partners:
+        for partner, their_aside, by_words_alone in partners:
             other = sources[partner]
             # Words alone are far cheaper, and most such pairs share only a topic and the template.
             if by_words_alone and settings.model:
                 by_words = find_passages(text, [other], replace(settings, lexical=True))
-                if not any(without(text, by_words, given, min_words)):
+                if not any(without(text, by_words, aside, min_words)):
                     continue
-            for ours in without(text, self.classmates.among(text, [partner]), taken, min_words):
-                for theirs in without(other, [mirrored(ours, text, other)], partner_took, min_words):
+            for ours in without(text, self.classmates.among(text, [partner]), aside, min_words):
+                for theirs in without(other, [mirrored(ours, text, other)], their_aside, min_words):
                     is_whole = theirs.span == ours.source_span
                     found += [(partner, theirs), (name, ours if is_whole else mirrored(theirs, other, text))]
         return found
@@ -171,13 +170,12 @@ def _pairs(documents: Sequence[Document], plans: Mapping[str, _Plan]) -> list[_T
         for partner, lead in plan.partners.items():
             first, second = sorted((name, partner), key=places.__getitem__)
             later[first][second] = later[first].get(second, True) and lead.by_words_alone
-    taken = {name: [passage.span for passage in plan.taken] for name, plan in plans.items()}
+    aside = {name: plan.aside for name, plan in plans.items()}
     return [
         _Task(
             name,
-            taken[name],
-            plans[name].given,
-            [_Partner(other, taken[other], alone) for other, alone in others.items()],
+            aside[name],
+            [_Partner(other, aside[other], alone) for other, alone in others.items()],
         )
         for name, others in later.items()
     ]
